@@ -1,0 +1,1 @@
+"""Finds files, reads their code, and resolves the imports between them."""

@@ -1,0 +1,111 @@
+"""Jupyter's file format, versions 3 and 4."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+_OUTPUTS = rb'\n( ++)"outputs": \[\r?\n(?:\1 .*+\n)*+\1\]'
+_JSON_TOKEN = r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[][{}]'
+_PYTHON_KERNEL = r"(?i)python|pyspark|pyodide"
+
+
+def code_cells(document: bytes) -> dict[int, str]:
+    """The text of each Python cell, by its number among all cells. Raises ValueError."""
+    if not document or document.isspace():  # Editors make a new notebook as an empty file.
+        return {}
+    notebook = json.loads(document, object_hook=_drop_outputs)
+    cells = _cells(notebook)
+    if not _is_python(notebook):
+        return {}
+    texts = {number: _code(cell, number) for number, cell in enumerate(cells, 1)}
+    return {number: text for number, text in texts.items() if text is not None}
+
+
+def without_outputs(document: bytes) -> bytes:
+    """Empty the outputs of an indented notebook, which take many times their size to decode. Lines stay."""
+
+    def emptied(outputs: re.Match[bytes]) -> bytes:
+        return b'\n"outputs": [' + b"\n" * (document.count(b"\n", *outputs.span()) - 1) + b"]"
+
+    return re.sub(_OUTPUTS, emptied, document)
+
+
+def physical_lines(document: bytes) -> dict[int, list[int]]:
+    """For each cell, the line of the document on which each of its own lines starts."""
+    text = document.decode(json.detect_encoding(document), "replace")
+    lines: dict[int, list[int]] = {}
+    keys: list[str] = []  # The key of each open object or array; empty for an item of an array.
+    key, number, line, counted, is_new_line = "", 0, 1, 0, True
+    for token in re.finditer(_JSON_TOKEN, text):
+        string, colon = token.groups()
+        if colon:
+            key = string[1:-1]
+            continue
+        if string is None and token[0] in "]}":
+            keys.pop()
+        elif string is None:
+            keys.append(key)
+            if _within_cell(keys) == []:
+                number, is_new_line = number + 1, True
+        elif _within_cell([*keys, key]) in (["source"], ["source", ""], ["input"], ["input", ""]):
+            line, counted = line + text.count("\n", counted, token.start()), token.start()
+            for piece in re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", json.loads(string)):
+                if is_new_line:
+                    lines.setdefault(number, []).append(line)
+                is_new_line = piece.endswith(("\n", "\r"))
+        key = ""
+    return lines
+
+
+def _within_cell(keys: list[str]) -> list[str] | None:
+    match keys:
+        case ["", "cells", "", *rest] | ["", "worksheets", "", "cells", "", *rest]:
+            return rest
+    return None
+
+
+def _drop_outputs(fields: dict[str, Any]) -> dict[str, Any]:
+    return {} if "output_type" in fields else fields
+
+
+def _cells(notebook: object) -> list[object]:
+    match notebook:
+        case {"cells": list(cells)}:
+            return cells
+        case {"worksheets": list(sheets)}:
+            return [cell for sheet in sheets for cell in _cells(sheet)]
+    raise ValueError("it has no list of cells")
+
+
+def _is_python(notebook: object) -> bool:
+    match notebook:
+        case (
+            {"metadata": {"kernelspec": {"language": str(language)}}}
+            | {"metadata": {"language_info": {"name": str(language)}}}
+            | {"metadata": {"language": str(language)}}
+        ) if language:
+            return re.search(_PYTHON_KERNEL, language) is not None
+        case {"metadata": {"kernelspec": {"name": "ir"}}}:  # Colab's R notebooks may say no more.
+            return False
+    return True
+
+
+def _code(cell: object, number: int) -> str | None:
+    """None for a cell that isn't Python."""
+    match cell:
+        case {"cell_type": str(kind)} if kind != "code":
+            return None
+        case {"language": str(language)} | {"metadata": {"vscode": {"languageId": str(language)}}} if (
+            not re.search(_PYTHON_KERNEL, language)
+        ):
+            return None
+        case {"source": str(text)} | {"input": str(text)}:
+            return text
+        case {"source": list(lines)} if all(isinstance(line, str) for line in lines):
+            return "".join(lines)
+        case {"input": list(lines)} if all(isinstance(line, str) for line in lines):
+            # Early writers of version 3 left the line ends out.
+            return ("" if any("\n" in line for line in lines) else "\n").join(lines)
+    raise ValueError(f"cell {number} has no source text")
