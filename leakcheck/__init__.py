@@ -1,0 +1,60 @@
+"""Finds resampling and preprocessing leaks in machine-learning code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from leakcheck.catalog import Level, Rule
+from leakcheck.errors import LeakcheckError
+from leakcheck.finding import Finding, Location, Step
+
+__all__ = ["Finding", "LeakcheckError", "Level", "Location", "Rule", "Step", "check_paths", "check_source"]
+
+# Every part of the package runs this module first, so the functions import the linter themselves.
+
+
+def check_paths(
+    *paths: str | PathLike[str],
+    select: Iterable[str] | None = None,
+    ignore: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    config: str | PathLike[str] | None = None,
+    baseline: str | PathLike[str] | None = None,
+    jobs: int = 1,
+) -> list[Finding]:
+    """The findings of `leakcheck check` for these files and folders, or for the working directory.
+
+    Raises LeakcheckError where the command would exit with 2. Writes nothing, not even a cache.
+    """
+    from leakcheck.config import Settings
+    from leakcheck.linter import Linter
+    from leakcheck.sources.discovery import discover
+
+    settings = Settings(config=config, select=select, ignore=ignore, exclude=exclude, baseline=baseline)
+    named = list(map(Path, paths or ["."]))
+    files = discover(named, exclude=settings.excludes).files
+    linter = Linter(settings, jobs=jobs)
+    return list(linter.report(linter.lint(files, named=named)).findings)
+
+
+def check_source(
+    text: str,
+    path: str | PathLike[str] = "<string>.py",
+    *,
+    select: Iterable[str] | None = None,
+    ignore: Iterable[str] = (),
+    config: str | PathLike[str] | None = None,
+) -> list[Finding]:
+    """The findings for `text`, as if it were saved at `path`, which needn't exist.
+
+    The path decides which configuration applies, what imports refer to, and whether `text` is a notebook.
+    """
+    from leakcheck.config import Settings
+    from leakcheck.linter import Linter
+    from leakcheck.sources.discovery import relative
+
+    name = relative(Path(path))
+    linter = Linter(Settings(config=config, select=select, ignore=ignore), jobs=1)
+    return list(linter.report(linter.lint([name], overlay={name: text})).findings)

@@ -1,0 +1,132 @@
+"""`leakcheck check`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from leakcheck.catalog import Level, rules
+from leakcheck.cli.options import comma_separated, report_options
+from leakcheck.cli.output import is_terminal, show_progress, tell, write, write_report
+from leakcheck.config import Settings
+from leakcheck.linter import Linter, Outcome
+from leakcheck.paths import absolute
+from leakcheck.report import Renderer, renderer
+from leakcheck.report.base import counted
+from leakcheck.sources.discovery import discover
+from leakcheck.triage.sift import one_per_cause
+
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+_OTHER_COMMANDS = """\b
+Other commands:
+  leakcheck explain RULE   Print a rule's page.
+  leakcheck run SCRIPT     Run a script or notebook under the runtime checker.
+"""
+
+
+def _list_rules(context: click.Context, _option: object, wanted: bool) -> None:
+    if wanted:
+        width = max(len(rule.name) for rule in rules())
+        write("".join(f"{r.code}  {r.name:{width}}  {r.level!s:7}  {r.summary}\n" for r in rules()))
+        context.exit()
+
+
+@click.command(epilog=_OTHER_COMMANDS)
+@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False, path_type=Path))
+@report_options
+@click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are findings.")
+@click.option("--statistics", is_flag=True, help="Print a count for each rule instead of the findings.")
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="PATTERNS",
+    callback=comma_separated,
+    help="Also skip these files and folders, written as in .gitignore and separated by commas.",
+)
+@click.option("--force-exclude", is_flag=True, help="Skip excluded files even when they are named.")
+@click.option("--tracked-only", is_flag=True, help="In folders, skip the files that git doesn't track.")
+@click.option("--config", type=_FILE, help="Use this configuration file instead of the closest one.")
+@click.option("--baseline", type=_FILE, help="Don't report the findings that this file holds.")
+@click.option(
+    "--write-baseline", type=_FILE, help="Accept the current findings by writing them to this file."
+)
+@click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Use at most N processes.")
+@click.option(
+    "--list-rules",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_rules,
+    help="List the rules and exit.",
+)
+@click.version_option(None, "--version", "-V", package_name="leakcheck-lint", message="leakcheck %(version)s")
+def check(
+    *,
+    paths: tuple[Path, ...],
+    format_name: str,
+    output: Path | None,
+    select: tuple[str, ...] | None,
+    ignore: tuple[str, ...],
+    fail_on: Level | None,
+    exit_zero: bool,
+    statistics: bool,
+    exclude: tuple[str, ...],
+    force_exclude: bool,
+    tracked_only: bool,
+    config: Path | None,
+    baseline: Path | None,
+    write_baseline: Path | None,
+    no_cache: bool,
+    jobs: int | None,
+) -> int:
+    """Find resampling and preprocessing leaks in scripts and notebooks, without running them.
+
+    PATH is a file or a folder, `.` by default. Exits with 0 if nothing is at or above --fail-on,
+    with 1 if something is, and with 2 on an error.
+    """
+    render = _statistics(format_name) if statistics else renderer(format_name)
+    settings = Settings(
+        config=config, select=select, ignore=ignore, exclude=exclude, fail_on=fail_on, baseline=baseline
+    )
+    linter = Linter(
+        settings,
+        jobs=jobs,
+        cache_dir=None if no_cache else _cache_dir(settings),
+        progress=show_progress if is_terminal(sys.stderr) else None,
+    )
+    paths = paths or (Path(),)
+    found = discover(paths, exclude=settings.excludes, force_exclude=force_exclude, tracked_only=tracked_only)
+    for path in found.empty:
+        tell("warning", f"{path}: no Python files or notebooks to check")
+    outcome = linter.lint(found.files, named=paths)
+
+    if write_baseline is not None:
+        _accept(outcome, write_baseline)
+        return 0
+    report = linter.report(outcome)
+    write_report(report, render, output)
+    return int(not exit_zero and any(map(settings.fails, report.findings)))
+
+
+def _statistics(format_name: str) -> Renderer:
+    from leakcheck.report import statistics
+
+    if format_name not in ("text", "concise", "json"):
+        raise click.UsageError(f"--statistics can't be printed as {format_name}; use text or json")
+    return statistics.render_json if format_name == "json" else statistics.render
+
+
+def _cache_dir(settings: Settings) -> Path:
+    chosen = os.environ.get("LEAKCHECK_CACHE_DIR")
+    return absolute(chosen) if chosen else settings.project_root(Path.cwd()) / ".leakcheck_cache"
+
+
+def _accept(outcome: Outcome, baseline: Path) -> None:
+    from leakcheck.triage.baseline import write_baseline
+
+    write_baseline(outcome.findings, absolute(baseline), outcome.excerpts)
+    tell("note", f"wrote {counted(len(one_per_cause(outcome.findings)), 'finding')} to {baseline}")

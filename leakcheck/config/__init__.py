@@ -1,0 +1,104 @@
+"""Settings: each file obeys the closest configuration file, and the caller's options override it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from leakcheck.catalog import Level
+from leakcheck.config.file import FILE_NAMES, Config, read_config
+from leakcheck.config.patterns import Patterns
+from leakcheck.config.selection import codes_of, selected
+from leakcheck.errors import LeakcheckError
+from leakcheck.finding import Finding
+from leakcheck.paths import absolute, repository_of
+
+
+class Settings:
+    def __init__(
+        self,
+        *,
+        config: str | PathLike[str] | None = None,
+        select: Iterable[str] | None = None,
+        ignore: Iterable[str] = (),
+        exclude: Iterable[str] = (),
+        fail_on: Level | None = None,
+        baseline: str | PathLike[str] | None = None,
+    ) -> None:
+        ignore, exclude = _listed(ignore), _listed(exclude)
+        self._rules = None if select is None else selected(_listed(select), ignore)
+        self._ignored = codes_of(ignore)
+        self._exclude = Patterns(exclude, Path.cwd()) if exclude else None
+        self._fail_on = fail_on
+        self._baseline = None if baseline is None else absolute(baseline)
+        self._by_folder: dict[Path, Config] = {}
+        self._by_file: dict[str, Config] = {}
+        self._named: Config | None = None
+        if config is not None:
+            named = read_config(absolute(config), Path.cwd())
+            if named is None:
+                raise LeakcheckError(f"{config}: there is no [tool.leakcheck] table")
+            self._named = self._overridden(named)
+
+    def for_file(self, path: str) -> Config:
+        if path not in self._by_file:
+            self._by_file[path] = self.for_folder(absolute(path).parent)
+        return self._by_file[path]
+
+    def for_folder(self, folder: Path) -> Config:
+        """`folder` is absolute."""
+        if self._named:
+            return self._named
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._search(folder)
+        return self._by_folder[folder]
+
+    def project_root(self, folder: Path) -> Path:
+        """The folder of the configuration, or else of the git repository, or else the working directory."""
+        root = self.for_folder(folder).root or repository_of(folder)
+        return root or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
+
+    def is_whole_project(self, paths: Iterable[Path], root: Path) -> bool:
+        """Whether a run over the absolute `paths` reads every file of the project at `root`."""
+        return self._exclude is None and any(map(root.is_relative_to, paths))
+
+    def excludes(self, path: Path) -> bool:
+        path = absolute(path)
+        configured = self.for_folder(path.parent).exclude
+        return any(patterns.match(path) for patterns in (self._exclude, configured) if patterns)
+
+    def ignores_in(self, path: str, code: str) -> bool:
+        """Whether `per-file-ignores` turns the rule off for this file."""
+        return any(
+            code in codes and patterns.match(absolute(path))
+            for patterns, codes in self.for_file(path).per_file_ignores
+        )
+
+    def fails(self, finding: Finding) -> bool:
+        return finding.rule.level >= self.for_file(finding.location.path).fail_on
+
+    def _search(self, folder: Path) -> Config:
+        for name in FILE_NAMES:
+            if _is_file(folder / name) and (config := read_config(folder / name, folder)):
+                return self._overridden(config)
+        return self._overridden(Config()) if folder.parent == folder else self.for_folder(folder.parent)
+
+    def _overridden(self, config: Config) -> Config:
+        return config._replace(
+            rules=config.rules - self._ignored if self._rules is None else self._rules,
+            fail_on=self._fail_on or config.fail_on,
+            baseline=self._baseline or config.baseline,
+        )
+
+
+def _listed(items: Iterable[str]) -> tuple[str, ...]:
+    """A lone string is one item: as an iterable, `"*.ipynb"` would exclude every file."""
+    return (items,) if isinstance(items, str) else tuple(items)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # A folder that can't be entered, which discovery reports.
+        return False

@@ -1,0 +1,26 @@
+"""Paths as users and other tools spell them."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Without `..`, and without following links: a file belongs to the folder that it is seen in."""
+    return Path(os.path.normpath(Path.cwd() / path))
+
+
+def relative(path: str | Path, start: Path) -> str:
+    return Path(os.path.relpath(path, start)).as_posix()
+
+
+def repository_of(folder: Path) -> Path | None:
+    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+
+
+def in_repository(path: str) -> str:
+    """The path that a code host knows the file by: from the repository's root, with links followed."""
+    root = repository_of(Path.cwd()) or Path.cwd()
+    target = Path(os.path.realpath(path))
+    return relative(target if target.is_relative_to(root) else path, root)

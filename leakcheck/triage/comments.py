@@ -1,0 +1,102 @@
+"""`# leakcheck: ignore[rule]` and `# leakcheck: ignore-file[rule]`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from leakcheck.catalog import rules
+from leakcheck.config.selection import UNUSED_IGNORE, unknown_rule
+from leakcheck.excerpts import Excerpts
+from leakcheck.finding import Finding, Location
+
+if TYPE_CHECKING:
+    from leakcheck.sources.source import Cell
+    from leakcheck.triage.statements import Outline
+
+MARKER = "leakcheck"
+_DIRECTIVE = re.compile(rf"#\s*{MARKER}\s*:\s*(?P<verb>[\w-]+)\s*(?:\[(?P<rules>[^\]]*)\])?")
+_VERBS = ("ignore", "ignore-file")
+
+
+class Ignore(NamedTuple):
+    """One rule in one comment."""
+
+    location: Location
+    spelling: str
+    """The rule as written; empty if the comment is malformed."""
+    code: str | None
+    lines: range | None
+    """The lines that it covers in its cell; None for the whole file."""
+
+    def covers(self, location: Location) -> bool:
+        return self.lines is None or (location.cell == self.location.cell and location.line in self.lines)
+
+
+class IgnoreComments:
+    """The comments of all files, and which of them have silenced something."""
+
+    def __init__(self, excerpts: Excerpts) -> None:
+        self._excerpts = excerpts
+        self._by_file: dict[str, list[Ignore]] = {}
+        self._used: set[Ignore] = set()
+
+    def silence(self, code: str, places: list[Location]) -> bool:
+        matching = {
+            ignore
+            for place in places
+            for ignore in self._in(place.path)
+            if ignore.code == code and ignore.covers(place)
+        }
+        self._used |= matching
+        return bool(matching)
+
+    def invalid(self, path: str) -> Iterator[Finding]:
+        for ignore in self._in(path):
+            if ignore.code is None:
+                message = unknown_rule(ignore.spelling) if ignore.spelling else "this comment names no rule"
+                advice = "write `# leakcheck: ignore[rule] reason`; `leakcheck --list-rules` lists the rules"
+                yield Finding(UNUSED_IGNORE, ignore.location, message, "ignores nothing", advice)
+
+    def unused(self, path: str) -> Iterator[Finding]:
+        for ignore in self._in(path):
+            if ignore.code not in (None, UNUSED_IGNORE) and ignore not in self._used:
+                message = f"there is no {ignore.spelling} finding for this comment to silence"
+                advice = f"remove {ignore.spelling} from the comment, or move the comment to the faulty call"
+                yield Finding(UNUSED_IGNORE, ignore.location, message, "ignores nothing", advice)
+
+    def _in(self, path: str) -> list[Ignore]:
+        if path not in self._by_file:
+            source = self._excerpts.source(path) if self._excerpts.may_contain(path, MARKER) else None
+            cells = [cell for cell in source.cells if _DIRECTIVE.search(cell.text)] if source else []
+            self._by_file[path] = [ignore for cell in cells for ignore in _ignores(path, cell)]
+        return self._by_file[path]
+
+
+def _ignores(path: str, cell: Cell) -> Iterator[Ignore]:
+    from leakcheck.triage.statements import Outline
+
+    codes = {key.lower(): rule.code for rule in rules() for key in (rule.code, rule.name)}
+    outline = Outline(cell.code)
+    for line, (column, text) in outline.comments.items():
+        for directive in _DIRECTIVE.finditer(text):
+            lines = None if directive["verb"] == "ignore-file" else _covered(outline, line)
+            named = list(re.finditer(r"[^\s,'\"]+", directive["rules"] or ""))
+            if directive["verb"] in _VERBS and named:
+                for name in named:
+                    start = column + directive.start("rules") + name.start()
+                    location = Location(path, cell.number, line, start, line, start + len(name[0]))
+                    yield Ignore(location, name[0], codes.get(name[0].lower()), lines)
+            else:
+                start = column + directive.start()
+                location = Location(path, cell.number, line, start, line, start + len(directive[0].rstrip()))
+                yield Ignore(location, "", None, lines)
+
+
+def _covered(outline: Outline, line: int) -> range:
+    """The statement that the comment is in, or else the one right under its block of comments."""
+    below = line
+    while (statement := outline.statements.get(below)) is None and below in outline.comments:
+        below += 1
+    return range(min(line, statement.lines.start), statement.lines.stop) if statement else range(line, below)

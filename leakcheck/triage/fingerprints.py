@@ -1,0 +1,73 @@
+"""Recognises a finding again after lines have moved or the code was reformatted.
+
+Baselines store these digests, so a change to what goes into one needs a new baseline version.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from leakcheck.config.selection import INCOMPLETE, UNREADABLE
+from leakcheck.excerpts import Excerpts
+from leakcheck.finding import Finding, Location
+from leakcheck.paths import in_repository
+from leakcheck.triage.statements import Outline, without_comments
+
+# Formatters rewrite spaces, quotes, brackets, commas, the case of literals, `u""` and `1.`; words survive.
+_UNICODE_PREFIX = re.compile(r"\bu(?=['\"])")
+_BARE_POINT = re.compile(r"(?<![\w.])0(?=\.\d)|(?<=\d\.)0(?!\d)")
+_PUNCTUATION = re.compile(r"\W+")
+
+_outline = lru_cache(maxsize=64)(Outline)
+
+
+def scope_of(location: Location, excerpts: Excerpts) -> str:
+    """The dotted name of the enclosing functions and classes; empty at the top level."""
+    cell = excerpts.cell(location)
+    statement = _outline(cell.code).statements.get(location.line) if cell else None
+    return statement.scope if statement else ""
+
+
+def digest_of(finding: Finding, excerpts: Excerpts) -> str:
+    """A hash of the faulty code."""
+    location = finding.location
+    if finding.code == INCOMPLETE:  # It is about a whole entry, not about the line that it points to.
+        return _hash(b"")
+    if finding.code == UNREADABLE and not excerpts.lines(location):
+        return _file_hash(location.path)
+    lines = excerpts.lines(location)
+    if lines and finding.code != UNREADABLE:
+        lines[-1] = lines[-1][: location.end_column - 1]
+        lines[0] = lines[0][location.column - 1 :]
+    code = _UNICODE_PREFIX.sub("", without_comments("\n".join(lines)).lower())
+    return _hash(_PUNCTUATION.sub("", _BARE_POINT.sub("", code)).encode())
+
+
+def fingerprints(findings: Iterable[Finding], excerpts: Excerpts) -> Iterator[str]:
+    """A different one for each finding, by which code hosts follow it from commit to commit."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    for finding in findings:
+        path, scope = in_repository(finding.location.path), scope_of(finding.location, excerpts)
+        identity = (finding.code, path, scope, digest_of(finding, excerpts))
+        seen[identity] += 1
+        yield _hash(ascii((*identity, seen[identity])).encode())
+
+
+def _file_hash(path: str) -> str:
+    """Any edit to a file that can't be read might add a leak, so it makes the finding new."""
+    try:
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return _hash(hashlib.file_digest(file, "sha256").digest())
+    except OSError:
+        pass
+    return _hash(b"")
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,0 +1,40 @@
+"""Applies the user's selection and ignores, and keeps one finding per cause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from leakcheck.config import Settings
+from leakcheck.finding import Finding, Location
+from leakcheck.triage.comments import IgnoreComments
+
+
+def unsilenced(findings: Iterable[Finding], settings: Settings, comments: IgnoreComments) -> list[Finding]:
+    """An ignore counts at the fault and at each call that led to it."""
+    kept = []
+    for finding in findings:
+        places = [finding.location, *callers_of(finding)]
+        # Comments come first, so that one for a deselected rule still counts as used.
+        if (
+            not comments.silence(finding.code, places)
+            and finding.code in settings.for_file(finding.location.path).rules
+            and not any(settings.ignores_in(place.path, finding.code) for place in places)
+        ):
+            kept.append(finding)
+    return kept
+
+
+def one_per_cause(findings: Iterable[Finding]) -> list[Finding]:
+    """The first finding of each rule at each place, in reading order."""
+    first: dict[tuple[str, Location], Finding] = {}
+    for finding in findings:
+        first.setdefault((finding.code, finding.location), finding)
+    return sorted(first.values(), key=lambda finding: (reading_order(finding.location), finding.code))
+
+
+def callers_of(finding: Finding) -> tuple[Location, ...]:
+    return tuple(step.location for step in finding.trace if step.is_caller)
+
+
+def reading_order(location: Location) -> Location:
+    return location._replace(cell=location.cell or 0)
