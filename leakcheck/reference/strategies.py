@@ -1,0 +1,68 @@
+"""The ways of treating class imbalance that `compare_strategies` knows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.metrics import make_scorer
+from sklearn.model_selection import StratifiedGroupKFold, TunedThresholdClassifierCV
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.validation import has_fit_parameter
+
+from leakcheck.reference.pipeline import make_smote_pipeline
+from leakcheck.reference.resampler import SAMPLERS, parameters_named, seeded
+
+STRATEGIES = ("none", "class_weight", "tuned_threshold", *SAMPLERS, "smote_calibrated", "smote_prior")
+
+
+@dataclass(frozen=True)
+class Strategies:
+    """One model and one table's columns, to which each strategy can be applied."""
+
+    estimator: Any
+    is_categorical: NDArray[np.bool_]
+    k_neighbors: int
+
+    def obstacle(self, name: str, n_classes: int) -> str | None:
+        """Why the strategy can't be used here, if it can't."""
+        if name in ("borderline_smote", "adasyn") and self.is_categorical.any():
+            return "it can't handle categorical columns"
+        if name == "tuned_threshold" and n_classes > 2:
+            return "it needs two classes"
+        if name == "class_weight" and not (
+            parameters_named("class_weight", self.estimator)
+            or has_fit_parameter(self.estimator, "sample_weight")
+        ):
+            return f"{type(self.estimator).__name__} takes no weights"
+        return None
+
+    def fit(self, name: str, X: Any, y: NDArray[Any], groups: NDArray[Any] | None, seed: int) -> Any:
+        estimator = seeded(clone(self.estimator), seed)
+        # Weights that the model came with would blur every comparison, so only one strategy has any.
+        weights = parameters_named("class_weight", estimator)
+        estimator.set_params(**dict.fromkeys(weights, "balanced" if name == "class_weight" else None))
+
+        model = make_smote_pipeline(
+            estimator,
+            sampler=name if name in SAMPLERS else "smote" if name.startswith("smote_") else None,
+            categorical=self.is_categorical.tolist(),
+            k_neighbors=self.k_neighbors,
+            calibrate="prior" if name == "smote_prior" else name == "smote_calibrated",
+            random_state=seed,
+        )
+        if name == "class_weight" and not weights:
+            return model.fit(X, y, model__sample_weight=compute_sample_weight("balanced", y))
+        if name == "tuned_threshold":
+            model = TunedThresholdClassifierCV(model, scoring=make_scorer(_balanced_accuracy))
+        if groups is not None and hasattr(model, "cv"):  # inner folds must keep a group together too
+            model.set_params(cv=list(StratifiedGroupKFold().split(X, y, groups)))
+        return model.fit(X, y)
+
+
+def _balanced_accuracy(y: NDArray[Any], predicted: NDArray[Any]) -> float:
+    # scikit-learn's own checks its input for each of the 500 thresholds and folds, which outlasts the fits.
+    return float(np.mean([np.mean(predicted[y == label] == label) for label in np.unique(y)]))
