@@ -1,0 +1,88 @@
+"""The `fold_hygiene` fixture and `pytest --leakcheck`. Loaded at every start, so it imports nothing more."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from leakcheck.runtime.watching import Run
+
+_OBSERVED = "leakcheck_observed"
+_FIXTURE_RUN = pytest.StashKey["Run"]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--leakcheck", action="store_true", help="Fail tests in which test rows leak into training."
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "no_leakcheck: the test leaks on purpose, so --leakcheck lets it pass")
+    if config.getoption("leakcheck"):
+        try:
+            from leakcheck.runtime import watch
+        except ImportError as error:
+            raise pytest.UsageError(str(error)) from error
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        config.pluginmanager.register(_EveryTest(stack.enter_context(watch())))
+
+
+@pytest.fixture
+def fold_hygiene(request: pytest.FixtureRequest) -> Iterator[Run]:
+    """Watches the test and the fixtures named after this one, and fails it on a leak or if nothing was observed."""
+    from leakcheck.runtime import watch
+
+    with watch() as run:
+        request.node.stash[_FIXTURE_RUN] = run
+        yield run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """Asserts here because a fixture that fails in teardown counts as an error beside a passed test."""
+    __tracebackhide__ = True
+    yield
+    if run := item.stash.get(_FIXTURE_RUN, None):
+        run.assert_clean()
+
+
+class _EveryTest:
+    """One watch for the session, so that rows from a shared fixture are still known in a later test."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._ran = self._observed = False
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        __tracebackhide__ = True
+        from leakcheck.runtime.watching import assert_none_fails
+
+        try:
+            yield
+            if not item.get_closest_marker("no_leakcheck"):
+                assert_none_fails(self._run.findings)
+        finally:
+            # By way of the report, which is what reaches the main process under xdist.
+            item.user_properties.append((_OBSERVED, self._run.observed.total()))
+            self._run.recorder.reset()
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._ran |= report.when == "call"
+        self._observed |= bool(dict(report.user_properties).get(_OBSERVED))
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._ran and not self._observed and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        from leakcheck.runtime.watching import NOTHING_OBSERVED
+
+        if self._ran and not self._observed:
+            terminalreporter.write_line(f"--leakcheck failed: {NOTHING_OBSERVED}", red=True)
