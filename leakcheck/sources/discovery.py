@@ -19,6 +19,7 @@ _SKIPPED_FOLDERS = frozenset(
             ".nox",
             ".tox",
             ".venv",
+            "venv",
             "__pypackages__",
             "dist-packages",
             "node_modules",

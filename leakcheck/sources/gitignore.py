@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec, Pattern
+    from pathspec import GitIgnoreSpec
 
 
 class Ignores(NamedTuple):
@@ -52,8 +52,8 @@ class Ignores(NamedTuple):
 def _patterns(lines: list[str]) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
-    valid: list[Pattern] = []
+    valid = GitIgnoreSpec([])
     for line in lines:
         with suppress(ValueError, re.error):  # As in git, an invalid pattern matches nothing.
-            valid += GitIgnoreSpec.from_lines([line]).patterns
-    return GitIgnoreSpec(valid)
+            valid += GitIgnoreSpec.from_lines([line])
+    return valid

@@ -18,7 +18,7 @@ def _strings(quote: str) -> str:
 
 
 STRING = _strings('"') + "|" + _strings("'")
-_STRING_OR_COMMENT = re.compile(rf"{STRING}|#.*")
+STRING_OR_COMMENT = re.compile(rf"{STRING}|#.*")
 _PUNCTUATION = re.compile(rf"{STRING}|#.*|\\\n|\n|\(|\)|\[|\]|\{{|\}}")
 _LAYOUT = re.compile(r"(?:[ \t\f\n\xa0\u200b\ufeff]++|\\\n|#.*)*+")
 _LINE_START = re.compile(r"\n([ \t]*+)[^\s#)\]}]")
@@ -79,11 +79,11 @@ def margin(text: str, position: int) -> str:
     return text[text.rfind("\n", 0, position) + 1 : position]
 
 
-def blank(text: str) -> str:
-    """Spaces in the same shape."""
-    return "\n".join(" " * len(line) for line in text.split("\n"))
+def indentation(text: str, line: Line) -> int:
+    """Counted as Python 2 did, which let tabs and spaces mix."""
+    return len(margin(text, line.start).rpartition("\f")[2].replace("\u200b", "").expandtabs())
 
 
 def mask(text: str) -> str:
     """The text with comments turned into spaces and strings into quotes, so that a search finds only code."""
-    return _STRING_OR_COMMENT.sub(lambda match: (" " if match[0][0] == "#" else '"') * len(match[0]), text)
+    return STRING_OR_COMMENT.sub(lambda match: (" " if match[0][0] == "#" else '"') * len(match[0]), text)

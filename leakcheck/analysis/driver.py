@@ -1,0 +1,129 @@
+"""From files to findings."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from leakcheck.analysis.cache import Cache
+from leakcheck.analysis.combine import combine
+from leakcheck.analysis.files import Files, Scope
+from leakcheck.analysis.jobs import Job, Outcome
+from leakcheck.analysis.relevance import ImportGraph
+from leakcheck.analysis.results import EntryResult
+from leakcheck.analysis.stages import link_stages
+from leakcheck.analysis.unreadable import unreadable_file
+from leakcheck.errors import LeakcheckError
+from leakcheck.finding import Finding
+
+if TYPE_CHECKING:
+    from leakcheck.analysis.workers import Workers
+    from leakcheck.library.models import Model
+
+Progress = Callable[[int, int], None]
+
+
+class AnalysisFailed(LeakcheckError):
+    """A bug stopped the analysis of some files. `findings` has an LC001 for each, and all the others'."""
+
+    def __init__(self, errors: Mapping[str, str], findings: list[Finding]) -> None:
+        path, error = min(errors.items())
+        others = f" and {len(errors) - 1} more" if len(errors) > 1 else ""
+        super().__init__(f"leakcheck itself failed on {path}{others}, which is a bug: {error}")
+        self.findings = findings
+
+
+def analyse(
+    files: Collection[str],
+    *,
+    named: Collection[str] = (),
+    extra_models: tuple[Model, ...] = (),
+    jobs: int | None = None,
+    cache_dir: Path | None = None,
+    overlay: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
+) -> list[Finding]:
+    """One finding for each rule, place and chain of callers, whatever the cache and the number of jobs.
+
+    A file that can hold no leak is parsed only if it is in `named`. `overlay` holds text that stands in
+    for files. `progress` hears how many files have been analysed, and of how many. Raises AnalysisFailed.
+    """
+    scope = Scope(sorted(files), extra_models, dict(overlay or {}))
+    with _rare_collections(), ExitStack() as cleanup:
+        cache = Cache(cache_dir, scope)
+        run = _Run(Files(scope, cache.outlines), cache, jobs, progress, cleanup)
+        graph = ImportGraph(run.files)
+        run.do(map(Job, graph.reaching(lambda outline: outline.has_trigger) | (set(named) & set(files))))
+        if any(result.reads for results in run.results().values() for result in results):
+            run.do(map(Job, graph.reaching(lambda outline: outline.has_writer) - run.outcomes.keys()))
+            run.do(Job(path, upstream) for path, upstream in link_stages(run.results()).items())
+        cache.save(run.files)
+        findings = list(dict.fromkeys([*run.unreadable(), *combine(run.results())]))
+    if run.errors:
+        raise AnalysisFailed(run.errors, findings)
+    return findings
+
+
+class _Run:
+    def __init__(
+        self, files: Files, cache: Cache, jobs: int | None, progress: Progress | None, cleanup: ExitStack
+    ) -> None:
+        self.files = files
+        self.outcomes: dict[str, Outcome] = {}
+        self.errors: dict[str, str] = {}
+        self._cache = cache
+        self._jobs = jobs
+        self._progress = progress
+        self._cleanup = cleanup
+        self._done = 0
+
+    def do(self, jobs: Iterable[Job]) -> None:
+        """An outcome replaces the file's earlier one."""
+        fresh = []
+        for job in sorted(jobs):
+            if outcome := self._cache.get(job, self.files):
+                self.outcomes[job.path] = outcome
+            else:
+                fresh.append(job)
+        total = self._done + len(fresh)
+        for job, outcome in self._workers.run(fresh) if fresh else ():
+            self._cache.put(job, outcome)
+            self.outcomes[job.path] = outcome._replace(answers=None)
+            if outcome.error:
+                self.errors[job.path] = outcome.error
+            self._done += 1
+            if self._progress:
+                self._progress(self._done, total)
+
+    def results(self) -> dict[str, tuple[EntryResult, ...]]:
+        return {path: self.outcomes[path].results for path in sorted(self.outcomes)}
+
+    def unreadable(self) -> Iterator[Finding]:
+        for path in self.files.scope.files:
+            if reason := self.files.outline(path).unreadable:
+                yield unreadable_file(path, *reason)
+            elif path in self.outcomes:
+                yield from self.outcomes[path].unreadable
+
+    @cached_property
+    def _workers(self) -> Workers:
+        from leakcheck.analysis.workers import Workers
+
+        workers = Workers(self.files, self._jobs)
+        self._cleanup.callback(workers.close)
+        return workers
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Trees are many small objects without cycles, which the collector would search again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 5, 5)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

@@ -1,0 +1,46 @@
+"""Picks the files that can matter, so that the others are never parsed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from leakcheck.analysis.files import Files
+from leakcheck.analysis.outline import Outline
+
+
+class ImportGraph:
+    """The linted files, and the project's modules that they import, directly or not."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._importers: dict[str, set[str]] = {path: set() for path in files.scope.files}
+        pending = list(self._importers)
+        while pending:
+            importer = pending.pop()
+            for path in self._imported_by(importer):
+                if path not in self._importers:
+                    pending.append(path)
+                self._importers.setdefault(path, set()).add(importer)
+
+    def reaching(self, test: Callable[[Outline], bool]) -> set[str]:
+        """The linted files that pass the test or import one that does, as a wrapper's callers do."""
+        found = {path for path in self._importers if test(self._files.outline(path))}
+        pending = list(found)
+        while pending:
+            new = self._importers[pending.pop()] - found
+            found |= new
+            pending += new
+        return found.intersection(self._files.scope.files)
+
+    def _imported_by(self, importer: str) -> Iterator[str]:
+        imports = self._files.imports
+        for module, level, names in self._files.outline(importer).imports:
+            found = [imports.resolve(importer, module, level)]
+            if found[0]:
+                found += [imports.submodule(found[0], name) for name in names]
+            if "." in module and not names:  # `import a.b` binds `a`.
+                parts = module.split(".")
+                found.append(imports.resolve(importer, parts[0], level))
+                for part in parts[1:]:
+                    found.append(found[-1] and imports.submodule(found[-1], part))
+            yield from (path for path in found if path and path.endswith(".py"))

@@ -1,0 +1,129 @@
+"""Refuses code that is nested so deeply that LibCST's parser would overflow the stack."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from leakcheck.sources.scanner import STRING, Line, indentation, logical_lines
+
+MAX_BRACKETS = 200
+MAX_DEPTH = 500
+
+_TOKEN = re.compile(
+    rf"(?P<string>[a-zA-Z]{{0,2}}(?:{STRING}))|(?P<word>\d[\w.]*+|\w++)|#.*"
+    r"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<dot>\.)|(?P<comma>[,;:])|(?P<operator>\*\*|//|<<|>>|[<>!=]=|[-+*/%@&|^~<>])"
+)
+_OPERATOR_WORDS = frozenset({"and", "or", "not", "in", "is", "if", "await", "yield"})
+_HAS_FIELDS = re.compile(r"(?i)r?[ft]r?['\"]")
+_BRANCH = re.compile(r"(?:elif|case)\b")
+
+
+class TooDeep(Exception):
+    def __init__(self, cause: str, offset: int) -> None:
+        super().__init__(cause)
+        self.offset = offset
+
+
+@dataclass(slots=True)
+class _Level:
+    """What has been seen between one pair of brackets."""
+
+    clauses: int = 0
+    """Each `lambda` and `for` nests what follows, commas or not."""
+    operators: int = 0
+    operand: int = 0
+    """The depth of the current operand, which grows with each `.name`, call and subscript."""
+    deepest_operand: int = 0
+    deepest_item: int = 0
+
+    def end_operand(self) -> None:
+        self.deepest_operand, self.operand = max(self.deepest_operand, self.operand), 0
+
+    def end_item(self) -> None:
+        self.deepest_item = self.depth()
+        self.operators = self.operand = self.deepest_operand = 0
+
+    def depth(self) -> int:
+        return max(self.deepest_item, self.clauses + self.operators + max(self.operand, self.deepest_operand))
+
+
+def check_depth(code: str) -> bool:
+    """Raises TooDeep. Returns False if only the statements one by one are safe to parse, not the whole."""
+    if len(code) <= MAX_BRACKETS:
+        return True
+    first_unclosed = None
+    for line, depth in _statement_depths(code):
+        if depth > MAX_DEPTH:
+            raise TooDeep(f"its statements nest deeper than the limit of {MAX_DEPTH} levels", line.start)
+        if line.end - line.start > MAX_BRACKETS:
+            _measure(code, line.start, line.end)
+        if first_unclosed is None and not line.is_closed:
+            first_unclosed = line.start
+    try:
+        if first_unclosed is not None:  # To the parser, all that follows is one expression.
+            _measure(code, first_unclosed, len(code))
+    except TooDeep:
+        return False
+    return True
+
+
+def _statement_depths(code: str) -> Iterator[tuple[Line, int]]:
+    """Each `elif` and `case` nests in the one before."""
+    blocks: list[tuple[int, int]] = []  # The indentation and the depth of each open block's last statement.
+    for line in logical_lines(code):
+        indent, previous = indentation(code, line), None
+        while blocks and blocks[-1][0] >= indent:
+            _, previous = blocks.pop()
+        if previous is not None and _BRANCH.match(code, line.start):
+            depth = previous + 1
+        else:
+            depth = blocks[-1][1] + 1 if blocks else 0
+        blocks.append((indent, depth))
+        yield line, depth
+
+
+def _measure(code: str, start: int, end: int, *, one_field: bool = False) -> int:
+    """Raises TooDeep. Returns where it stopped: at `end`, or after one field of an f-string."""
+    levels = [_Level()]
+    previous = None
+    for token in _TOKEN.finditer(code, start, end):
+        kind, level = token.lastgroup, levels[-1]
+        if kind == "word" and keyword.iskeyword(token[0]) and token[0].islower():
+            kind = "operator" if token[0] in _OPERATOR_WORDS else "keyword"
+            level.clauses += token[0] in ("lambda", "for")
+        match kind:
+            case "open":
+                levels.append(_Level())
+            case "close" if len(levels) > 1:
+                level = levels[-2]
+                level.operand = max(level.operand, levels.pop().depth()) + 1
+                if one_field and len(levels) == 1:
+                    return token.end()
+            case "dot":
+                level.operand += 1
+            case "operator":
+                level.end_operand()
+                level.operators += 1
+            case "comma":
+                level.end_item()
+            case "word" if previous in ("word", "string", "close"):  # A new statement, in broken code.
+                level.end_item()
+            case "string":
+                level.operand += previous == "string"
+                if len(token[0]) > MAX_BRACKETS and _HAS_FIELDS.match(token[0]) and not one_field:
+                    _measure_fields(code, *token.span())
+        previous = kind or previous
+        if len(levels) > MAX_BRACKETS + 1:
+            raise TooDeep(f"its brackets nest deeper than the limit of {MAX_BRACKETS}", start)
+        if level.depth() > MAX_DEPTH:
+            raise TooDeep(f"an expression nests deeper than the limit of {MAX_DEPTH} levels", start)
+    return end
+
+
+def _measure_fields(code: str, position: int, end: int) -> None:
+    while (position := code.find("{", position, end)) >= 0:
+        is_escaped = code.startswith("{{", position)
+        position = position + 2 if is_escaped else _measure(code, position, end, one_field=True)

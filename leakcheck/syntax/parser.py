@@ -1,0 +1,133 @@
+"""From a file's code to its IR."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from leakcheck.finding import Location
+from leakcheck.sources.source import Cell, Source, source_from_text
+from leakcheck.syntax import ir, recovery, statements
+from leakcheck.syntax.cursor import Cursor
+from leakcheck.syntax.limits import TooDeep, check_depth
+
+Register = Callable[[int, int], int]
+"""Gives a handle for a stretch of the text that is being lowered."""
+
+
+class Skipped(NamedTuple):
+    """Code that was left out, or whose place among the blocks was guessed."""
+
+    location: Location
+    cause: str
+    is_whole_file: bool = False
+
+
+class Parsed(NamedTuple):
+    module: ir.Module
+    skipped: list[Skipped]
+
+
+def parse_text(text: str, path: str = "<string>.py") -> ir.Module:
+    return parse_source(source_from_text(text, path)).module
+
+
+def parse_source(source: Source) -> Parsed:
+    """Code near the limits needs `stack.on_deep_stack`."""
+    places = _Places(source.path)
+    is_safe = {}
+    for cell in source.cells:
+        try:
+            is_safe[cell] = check_depth(cell.code)
+        except TooDeep as error:
+            location = places.locate(places.add(cell, error.offset, error.offset + 1))
+            return Parsed(ir.Module(source.path, (), places.locate), [Skipped(location, str(error), True)])
+    lowering = _Lowering()
+    body: list[ir.Stmt] = []
+    for cell in source.cells:
+        body += lowering.lower(cell.code, partial(places.add, cell), is_safe=is_safe[cell])
+    skipped = [Skipped(places.locate(at), cause) for at, cause in lowering.problems]
+    return Parsed(ir.Module(source.path, tuple(body), places.locate), skipped)
+
+
+class _Places:
+    """Handles are offsets until someone asks for the line and column."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._spans: list[tuple[Cell, int, int]] = []
+        self._line_starts: dict[Cell, list[int]] = {}
+
+    def add(self, cell: Cell, start: int, end: int) -> int:
+        self._spans.append((cell, start, end))
+        return len(self._spans) - 1
+
+    def locate(self, at: int) -> Location:
+        cell, start, end = self._spans[at]
+        return Location(self._path, cell.number, *self._position(cell, start), *self._position(cell, end))
+
+    def _position(self, cell: Cell, offset: int) -> tuple[int, int]:
+        if cell not in self._line_starts:
+            self._line_starts[cell] = [0, *(newline.end() for newline in re.finditer("\n", cell.code))]
+        starts = self._line_starts[cell]
+        line = bisect_right(starts, offset)
+        return line, offset - starts[line - 1] + 1
+
+
+class _Lowering:
+    def __init__(self) -> None:
+        self.problems: list[tuple[int, str]] = []
+
+    def lower(self, code: str, register: Register, *, is_safe: bool) -> ir.Block:
+        if is_safe and not isinstance(whole := self._attempt(code, register), str):
+            return whole
+        repaired, problems = recovery.repair(code)
+        body: list[ir.Stmt] = []
+        for statement in repaired:
+            text, starts, origins = "", [], []
+            for depth, line, origin in statement.lines:
+                starts.append(len(text) + depth)
+                origins.append(origin)
+                text += f"{' ' * depth}{line}\n"
+            lowered = self._attempt(text, partial(_register_moved, register, starts, origins))
+            if isinstance(lowered, str):
+                problems.append(recovery.Problem(origins[0], statement.end, lowered))
+            else:
+                body += lowered
+        self.problems += [(register(start, end), cause) for start, end, cause in _merged(problems, code)]
+        return tuple(body)
+
+    def _attempt(self, code: str, register: Register) -> ir.Block | str:
+        tree = recovery.parse(code)
+        if isinstance(tree, str):
+            return tree
+        return statements.block(tree.body, Cursor(code, register, self._lower_string))
+
+    def _lower_string(self, text: str, at: int) -> ir.Block:
+        code = Cell(1, text.replace("\r", "\n").encode(errors="replace").decode()).code
+        try:
+            return self.lower(code, lambda start, end: at, is_safe=check_depth(code))
+        except TooDeep as error:
+            self.problems.append((at, str(error)))
+            return ()
+
+
+def _register_moved(register: Register, starts: list[int], origins: list[int], start: int, end: int) -> int:
+    """For repaired text, whose logical lines begin at `starts` and began at `origins`."""
+    line = bisect_right(starts, start) - 1
+    shift = origins[line] - starts[line]
+    return register(start + shift, end + shift)
+
+
+def _merged(problems: list[recovery.Problem], code: str) -> list[recovery.Problem]:
+    """One problem for a run of bad lines, such as a paragraph of prose."""
+    merged: list[recovery.Problem] = []
+    for problem in sorted(problems):
+        if merged and not code[merged[-1].end : problem.start].strip():
+            merged[-1] = merged[-1]._replace(end=max(problem.end, merged[-1].end))
+        else:
+            merged.append(problem)
+    return merged
