@@ -12,21 +12,9 @@ from leakcheck.sources.gitignore import Ignores
 
 _SUFFIXES = (".py", ".pyw", ".ipynb")
 _SKIPPED_FOLDERS = frozenset(
-    {
-        *(".git", ".hg", ".svn", ".ipynb_checkpoints", ".virtual_documents", "__MACOSX", "__pycache__"),
-        *(
-            ".eggs",
-            ".nox",
-            ".tox",
-            ".venv",
-            "venv",
-            "__pypackages__",
-            "dist-packages",
-            "node_modules",
-            "site-packages",
-        ),
-        *(".leakcheck_cache", ".mypy_cache", ".pytest_cache", ".ruff_cache"),
-    }
+    {".git", ".hg", ".svn", ".ipynb_checkpoints", ".virtual_documents", "__MACOSX", "__pycache__"}
+    | {".leakcheck_cache", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".eggs", ".nox", ".tox"}
+    | {".venv", "venv", "__pypackages__", "dist-packages", "site-packages", "node_modules"}
 )
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 

@@ -29,7 +29,7 @@ _MAGIC = re.compile(
 _NOT_TIMED = re.compile(
     rf"(?!(?:{_TARGETS})?%{_RUNS_PYTHON}{_OPTIONS}[ \t]++[^\s#%!])(?:{_MAGIC.pattern})", re.MULTILINE
 )
-_SUSPECT = re.compile(rf"\n[ \t]*+(?:[%!?]|{_COMMAND} )|=[ \t]*+[%!]|\?")
+_SUSPECT = re.compile(rf"\n[ \t\f]*+(?:[%!?]|{_COMMAND} )|=[ \t]*+[%!]|\?")
 
 _COMMENTS = r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*+"
 # Databricks names a cell's language with a single `%`.

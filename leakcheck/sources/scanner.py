@@ -64,7 +64,11 @@ def _python_line(text: str, start: int, unclosed: set[int]) -> Line:
         return Line(start, len(text))
     unclosed.update(opened)
     indent = len(margin(text, start))
-    ends = (line.start() for line in _LINE_START.finditer(text, opened[0]) if len(line[1]) <= indent)
+    ends = (
+        following.start()
+        for following in _LINE_START.finditer(text, opened[0])
+        if len(following[1]) <= indent or text[following.start() - 1] == ":"
+    )
     return Line(start, next(ends, len(text)), is_closed=False)
 
 

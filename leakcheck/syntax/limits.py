@@ -50,24 +50,19 @@ class _Level:
         return max(self.deepest_item, self.clauses + self.operators + max(self.operand, self.deepest_operand))
 
 
-def check_depth(code: str) -> bool:
-    """Raises TooDeep. Returns False if only the statements one by one are safe to parse, not the whole."""
+def check_depth(code: str) -> None:
+    """Raises TooDeep."""
     if len(code) <= MAX_BRACKETS:
-        return True
-    first_unclosed = None
+        return
+    has_unclosed = False
     for line, depth in _statement_depths(code):
         if depth > MAX_DEPTH:
             raise TooDeep(f"its statements nest deeper than the limit of {MAX_DEPTH} levels", line.start)
         if line.end - line.start > MAX_BRACKETS:
             _measure(code, line.start, line.end)
-        if first_unclosed is None and not line.is_closed:
-            first_unclosed = line.start
-    try:
-        if first_unclosed is not None:  # To the parser, all that follows is one expression.
-            _measure(code, first_unclosed, len(code))
-    except TooDeep:
-        return False
-    return True
+        if not line.is_closed and not has_unclosed:  # To the parser, all that follows is in that bracket.
+            has_unclosed = True
+            _measure(code, line.start, len(code))
 
 
 def _statement_depths(code: str) -> Iterator[tuple[Line, int]]:
@@ -111,6 +106,7 @@ def _measure(code: str, start: int, end: int, *, one_field: bool = False) -> int
                 level.end_item()
             case "word" if previous in ("word", "string", "close"):  # A new statement, in broken code.
                 level.end_item()
+                level.clauses = 0
             case "string":
                 level.operand += previous == "string"
                 if len(token[0]) > MAX_BRACKETS and _HAS_FIELDS.match(token[0]) and not one_field:

@@ -38,17 +38,16 @@ def parse_text(text: str, path: str = "<string>.py") -> ir.Module:
 def parse_source(source: Source) -> Parsed:
     """Code near the limits needs `stack.on_deep_stack`."""
     places = _Places(source.path)
-    is_safe = {}
     for cell in source.cells:
         try:
-            is_safe[cell] = check_depth(cell.code)
+            check_depth(cell.code)
         except TooDeep as error:
             location = places.locate(places.add(cell, error.offset, error.offset + 1))
             return Parsed(ir.Module(source.path, (), places.locate), [Skipped(location, str(error), True)])
     lowering = _Lowering()
     body: list[ir.Stmt] = []
     for cell in source.cells:
-        body += lowering.lower(cell.code, partial(places.add, cell), is_safe=is_safe[cell])
+        body += lowering.lower(cell.code, partial(places.add, cell))
     skipped = [Skipped(places.locate(at), cause) for at, cause in lowering.problems]
     return Parsed(ir.Module(source.path, tuple(body), places.locate), skipped)
 
@@ -81,8 +80,8 @@ class _Lowering:
     def __init__(self) -> None:
         self.problems: list[tuple[int, str]] = []
 
-    def lower(self, code: str, register: Register, *, is_safe: bool) -> ir.Block:
-        if is_safe and not isinstance(whole := self._attempt(code, register), str):
+    def lower(self, code: str, register: Register) -> ir.Block:
+        if not isinstance(whole := self._attempt(code, register), str):
             return whole
         repaired, problems = recovery.repair(code)
         body: list[ir.Stmt] = []
@@ -109,10 +108,11 @@ class _Lowering:
     def _lower_string(self, text: str, at: int) -> ir.Block:
         code = Cell(1, text.replace("\r", "\n").encode(errors="replace").decode()).code
         try:
-            return self.lower(code, lambda start, end: at, is_safe=check_depth(code))
+            check_depth(code)
         except TooDeep as error:
             self.problems.append((at, str(error)))
             return ()
+        return self.lower(code, lambda start, end: at)
 
 
 def _register_moved(register: Register, starts: list[int], origins: list[int], start: int, end: int) -> int:

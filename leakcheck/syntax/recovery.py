@@ -54,8 +54,6 @@ _MODERNISATIONS = [
         (r"\b(?:\d+|0[xX][\da-fA-F]+)([lL])\b", ""),
         (r"(?<![\w.])(0+)[1-7]", ""),
         (r'\b([uU])[rR]"', ""),
-        (r"(`)[^`]*`", "("),
-        (r"(`)", ")"),
     )
 ]
 
@@ -107,6 +105,10 @@ def parse(code: str) -> cst.Module | str:
         return re.sub(r"^\w+ error: | at byte range .*", "", error.message, flags=re.DOTALL)
     except (cst.CSTValidationError, cst.CSTLogicError) as error:
         return str(error)
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":  # From the native parser; it can't be imported.
+            return f"the parser crashed ({error})"
+        raise
 
 
 def repair(code: str) -> tuple[list[Repaired], list[Problem]]:
