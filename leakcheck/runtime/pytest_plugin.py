@@ -35,7 +35,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.fixture
 def fold_hygiene(request: pytest.FixtureRequest) -> Iterator[Run]:
-    """Watches the test and the fixtures named after this one, and fails it on a leak or if nothing was observed."""
+    """Watches the test, and fails it on a leak or if nothing was observed."""
     from leakcheck.runtime import watch
 
     with watch() as run:

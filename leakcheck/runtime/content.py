@@ -1,0 +1,189 @@
+"""Fingerprints of an array that stay the same in any container and at any float precision."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Hashes: TypeAlias = NDArray[np.uint64]
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+Cells: TypeAlias = NDArray[np.float32]
+
+_CHUNK_CELLS = 1 << 16
+_NARROW = 256
+_SMALL_CELLS = 1 << 22
+# A column that changes less often than this down the rows could belong to any table.
+_TELLING_CHANGES = 8
+
+
+@dataclass(eq=False)
+class Content:
+    rows: Hashes
+    """A hash of each row."""
+    columns: Hashes
+    """A hash of each column's values in order, or 0 if it varies too little to identify anything."""
+    cells: Cells | None
+    """The values, with a code in place of anything that is no number. None if large and wide."""
+    numeric: Mask
+    names: tuple[str, ...] | None
+
+    @cached_property
+    def digest(self) -> int:
+        """Equal for the same rows in the same order."""
+        return int(scramble(self.rows) @ _weights(len(self.rows), salt=2))
+
+    @cached_property
+    def total(self) -> int:
+        """Equal for the same rows in any order. The totals of parts add up to the whole's, mod 2**64."""
+        return int(scramble(self.rows).sum())
+
+    def take(self, rows: Indices) -> Content:
+        if self.cells is None:
+            return Content(self.rows[rows], np.zeros_like(self.columns), None, self.numeric, self.names)
+        return _from_cells(self.cells[rows], self.numeric, self.names)
+
+
+def content_of(data: Any) -> Content | None:
+    """None for anything but a table in memory. Never iterates over `data`, which could use it up."""
+    if sparse.issparse(data):
+        return _from_sparse(data) if data.ndim == 2 and all(data.shape) else None
+    if hasattr(data, "iloc") and getattr(data, "ndim", 0) == 2:
+        names = tuple(map(str, data.columns))
+        if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in data.dtypes):
+            with np.errstate(over="ignore"):
+                return _from_array(data.to_numpy(np.float32), names)
+        return _from_columns([np.asarray(column) for _, column in data.items()], names)
+    array = _as_array(data)
+    return None if array is None else _from_array(array, None)
+
+
+def labels_of(target: Any) -> Content | None:
+    """None unless `target` is one column."""
+    content = content_of(target)
+    return content if content is not None and len(content.columns) == 1 else None
+
+
+def height(data: Any) -> int:
+    """The number of rows, or 0 for what is no table."""
+    shape = getattr(data, "shape", None)
+    return int(shape[0] or 0) if shape else len(data) if isinstance(data, list | tuple) else 0
+
+
+def positions(selection: Any, length: int) -> Indices:
+    """A splitter may give a list, negative positions or a mask."""
+    return np.arange(length)[np.asarray(selection)] if len(selection) else np.empty(0, np.intp)
+
+
+def hash_rows(cells: Cells) -> Hashes:
+    return _hash(cells)[0]
+
+
+def scramble(values: Hashes) -> Hashes:
+    """The finaliser of SplitMix64."""
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
+
+
+def _as_array(data: Any) -> NDArray[Any] | None:
+    if isinstance(data, list | tuple) and data and isinstance(data[0], str):
+        return np.array(data, dtype=object)  # A fixed-width array would pad every text to the longest.
+    if not isinstance(data, list | tuple | range | np.ndarray) and not hasattr(data, "to_numpy"):
+        return None
+    try:
+        return np.asarray(data)
+    except ValueError:  # Rows of different lengths, such as lists of tokens.
+        return np.fromiter(data, dtype=object)
+
+
+def _from_array(array: NDArray[Any], names: tuple[str, ...] | None) -> Content | None:
+    if not array.ndim or not array.size:
+        return None
+    array = array.reshape(len(array), -1)
+    if array.dtype.kind not in "biuf":
+        return _from_columns(list(array.T), names)
+    return _from_cells(_numbers(array), np.ones(array.shape[1], bool), names)
+
+
+def _from_columns(columns: list[NDArray[Any]], names: tuple[str, ...] | None) -> Content | None:
+    if not columns or not len(columns[0]):
+        return None
+    cells, numeric = zip(*map(_encode, columns), strict=True)
+    return _from_cells(np.column_stack(cells), np.array(numeric), names)
+
+
+def _encode(column: NDArray[Any]) -> tuple[Cells, bool]:
+    """The column as floats, and whether it holds numbers."""
+    if column.dtype.kind in "biuf":
+        return _numbers(column), True
+    if column.dtype.kind in "mM":
+        codes = scramble(column.astype("int64").view(np.uint64))
+    else:
+        values = column.tolist()
+        if all(issubclass(kind, Real | np.bool_) for kind in set(map(type, values))):
+            return _numbers(np.array(values, dtype=float)), True
+        # Python's own hash of a string differs in each worker process.
+        texts = (str(value).encode(errors="replace") for value in values)
+        codes = np.fromiter(map(zlib.crc32, texts), np.uint64, len(values))
+    # With its two top bits clear, any code is a finite float.
+    return (codes.astype(np.uint32) >> np.uint32(2)).view(np.float32), False
+
+
+def _numbers(array: NDArray[Any]) -> Cells:
+    with np.errstate(all="ignore"):
+        cells = np.array(array, dtype=np.float32, order="C")
+        cells += np.float32(0)  # Turns -0.0 into 0.0.
+    cells[np.isnan(cells)] = np.nan  # NaN has many bit patterns.
+    return cells
+
+
+def _from_cells(cells: Cells, numeric: Mask, names: tuple[str, ...] | None) -> Content:
+    rows, columns = _hash(cells)
+    bits = cells.view(np.uint32)
+    columns[np.count_nonzero(bits[1:] != bits[:-1], axis=0) < _TELLING_CHANGES] = 0
+    keep = cells.shape[1] <= _NARROW or cells.size <= _SMALL_CELLS
+    return Content(rows, columns, cells if keep else None, numeric, names)
+
+
+def _from_sparse(matrix: Any) -> Content:
+    length, width = matrix.shape
+    if length * width <= _SMALL_CELLS:
+        return _from_cells(_numbers(matrix.toarray()), np.ones(width, bool), None)
+    matrix = sparse.csr_array(matrix, copy=True)
+    matrix.sum_duplicates()
+    codes = sparse.csr_array((_codes(_numbers(matrix.data)), matrix.indices, matrix.indptr), matrix.shape)
+    columns = codes.T @ _weights(length, salt=1)
+    columns[np.bincount(matrix.indices, minlength=width) < _TELLING_CHANGES] = 0
+    return Content(codes @ _weights(width, salt=0), columns, None, np.ones(width, bool), None)
+
+
+def _hash(cells: Cells) -> tuple[Hashes, Hashes]:
+    """Weighted sums along each axis. Zeros add nothing, so a sparse matrix hashes as its dense twin does."""
+    length, width = cells.shape
+    across, down = _weights(width, salt=0), _weights(length, salt=1)
+    rows, columns = np.empty(length, np.uint64), np.zeros(width, np.uint64)
+    step = max(1, _CHUNK_CELLS // width)
+    for start in range(0, length, step):
+        chunk = slice(start, start + step)
+        codes = _codes(cells[chunk])
+        rows[chunk] = np.einsum("ij,j->i", codes, across)
+        columns += np.einsum("ij,i->j", codes, down[chunk])
+    return rows, columns
+
+
+def _codes(cells: Cells) -> Hashes:
+    bits = cells.view(np.uint32)
+    # A round number's low bits are all zero, which would waste the low bits of the hash.
+    return (bits ^ (bits >> np.uint32(16))).astype(np.uint64)
+
+
+def _weights(count: int, salt: int) -> Hashes:
+    return scramble(np.arange(1, count + 1, dtype=np.uint64) + np.uint64(salt << 48)) | np.uint64(1)

@@ -1,0 +1,240 @@
+"""Decides what is wrong with testing on these rows after training on those."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from leakcheck.finding import Finding, Location
+from leakcheck.runtime import messages
+from leakcheck.runtime.lineage import Lineage, Rows
+from leakcheck.runtime.sites import Site
+from leakcheck.runtime.tables import Fit, Resampling, Split, Table
+from leakcheck.runtime.traces import find_traces
+
+_NEARLY_ALL = 0.95
+
+# Facts about a whole run that clear a suspicion.
+USES_METRICS = "a metric was called"
+_HAS_HONEST_SCORE = "a model was tested on rows that it had not seen"
+
+
+@dataclass
+class Verdicts:
+    """Findings, some of which a later call can still clear."""
+
+    suspicions: dict[tuple[str, Location, frozenset[Hashable]], Finding] = field(default_factory=dict)
+    facts: set[Hashable] = field(default_factory=set)
+
+    def report(self, finding: Finding, *, unless: Iterable[Hashable] = ()) -> None:
+        self.suspicions.setdefault((finding.code, finding.location, frozenset(unless)), finding)
+
+    def findings(self) -> list[Finding]:
+        return [finding for (*_, unless), finding in self.suspicions.items() if not unless & self.facts]
+
+
+@dataclass
+class Trial:
+    train: Table
+    test: Table
+    site: Site
+    """Where the test rows are predicted, or divided off."""
+    model: Fit | None = None
+    scored: bool = True
+    """False for a prediction that no metric has read so far."""
+    folds: bool = False
+    fits: tuple[Fit, ...] = ()
+    """Steps that shape the rows though their lineage doesn't show it."""
+
+    @cached_property
+    def training(self) -> Lineage:
+        return Lineage(self.train)
+
+    @cached_property
+    def testing(self) -> Lineage:
+        return Lineage(self.test)
+
+    @cached_property
+    def seen(self) -> Rows:
+        """The test rows that are among the training rows."""
+        return self.testing.within(self.training)
+
+    @cached_property
+    def split(self) -> Split | None:
+        """The split that has the training rows on one side and the test rows on the other."""
+        trained = {side.split: side.is_test for _, side in self.training.sides()}
+        opposite = (side for _, side in self.testing.sides() if trained.get(side.split) is (not side.is_test))
+        return next((side.split for side in opposite), None)
+
+    @property
+    def divided_at(self) -> Site:
+        return (self.split and self.split.site) or self.site
+
+    @property
+    def is_folded(self) -> bool:
+        return self.split.folds if self.split and self.split.site else self.folds
+
+    @property
+    def is_held_out(self) -> bool:
+        """Whether the program means the test rows as a test, even if no metric is seen to read them."""
+        return self.scored or bool(self.split and self.split.site)
+
+
+class Judge:
+    def __init__(self) -> None:
+        self.verdicts = Verdicts()
+        self.selectors: list[Fit] = []
+        """Recent feature selectors, which can act through `get_support` alone."""
+        self._searched: set[tuple[Location, int]] = set()
+
+    def __call__(self, trial: Trial) -> None:
+        seen = trial.seen
+        if not trial.split and seen.proven:
+            on_everything = trial.training.within(trial.testing).share >= _NEARLY_ALL
+            if seen.share >= _NEARLY_ALL or on_everything or _inside_training_part(trial):
+                self._fitted_on_test_part(trial)
+                return
+        resampled = self._resampled_before_division(trial)
+        if not resampled and not trial.split and seen.proven:
+            self._overlap(trial)
+        elif not resampled:
+            resampled = self._resampled_test(trial) or self._oversampled_unseen(trial)
+            self._note_honest(trial)
+        self._preprocessing(trial, least_share=0.9 if resampled or seen.proven else 0.5)
+
+    def _resampled_before_division(self, trial: Trial) -> bool:
+        both = (item for item in trial.testing.resamplings() if item[0] in trial.training.ancestors)
+        guilty = _blame(trial.testing, (item for item in both if trial.training.through(item[0]).proven))
+        for each in guilty:
+            place = each.site, trial.divided_at, trial.is_folded
+            self.verdicts.report(
+                messages.drawn_first(*place)
+                if each.by_hand
+                else messages.resampled_first(each.name, each.effect, *place)
+            )
+        return bool(guilty)
+
+    def _resampled_test(self, trial: Trial) -> bool:
+        def is_of_held_out_rows(output: Table, resampling: Resampling) -> bool:
+            # A bootstrap of the test rows gives a confidence interval, and keeps their balance.
+            if resampling.by_hand and len(output) <= len(resampling.source):
+                return False
+            if resampling.by_hand and trial.testing.through(output).share >= _NEARLY_ALL:
+                return False
+            return not Lineage(resampling.source).within(trial.training).proven
+
+        guilty = _blame(
+            trial.testing, (item for item in trial.testing.resamplings() if is_of_held_out_rows(*item))
+        )
+        for resampling in guilty:
+            self.verdicts.report(messages.resampled_test(resampling, trial.site), unless=_unscored(trial))
+        return bool(guilty)
+
+    def _oversampled_unseen(self, trial: Trial) -> bool:
+        """Looks in the rows for oversampling that no hook saw. This is costly, so once for each place."""
+        train, test, key = trial.train, trial.test, (trial.divided_at.location, len(trial.test).bit_length())
+        if train.labels is None or test.labels is None or key in self._searched:
+            return False
+        if any(trial.training.resamplings()):  # A sampler on the training rows blurs the marks.
+            return False
+        self._searched.add(key)
+        traces = find_traces(train.content, test.content, train.labels.rows, test.labels.rows)
+        if mark := traces.oversampling:
+            self.verdicts.report(messages.traces_of_oversampling(*mark, trial.divided_at, trial.is_folded))
+        return bool(mark)
+
+    def _fitted_on_test_part(self, trial: Trial) -> None:
+        """A score on rows that the model has seen is a training score, unless they were set aside."""
+        if trial.seen.share < _NEARLY_ALL and _inside_training_part(trial):
+            return
+        parts = [part for part, side in trial.testing.sides() if side.is_test and side.split.site]
+        if parts:
+            self._overlap(trial, *(("trained on", part.serial) for part in parts[:1]))
+        elif ("tested on", trial.test.serial) in self.verdicts.facts:
+            self._overlap(trial)
+        elif _looks_set_aside(trial):
+            self._overlap(trial, _HAS_HONEST_SCORE)
+
+    def _overlap(self, trial: Trial, *unless: Hashable) -> None:
+        name, fitted = (trial.model.name, trial.model.site) if trial.model else ("the model", trial.site)
+        finding = messages.overlap(name, trial.seen.share, fitted, trial.site)
+        self.verdicts.report(finding, unless=unless if trial.scored else (*unless, USES_METRICS))
+
+    def _note_honest(self, trial: Trial) -> None:
+        facts = self.verdicts.facts
+        # The second part of a split is no test set if the program trains on it.
+        facts.update(("trained on", part.serial) for part, side in trial.training.sides() if side.is_test)
+        if trial.is_held_out:
+            facts.add(_HAS_HONEST_SCORE)
+        if trial.scored and not trial.is_folded:
+            facts.add(("tested on", trial.test.serial))
+
+    def _preprocessing(self, trial: Trial, least_share: float) -> None:
+        shaping = (*trial.testing.fits(), *trial.training.fits(), *trial.fits)
+        by_place: dict[tuple[Location, bool], tuple[Fit, Rows]] = {}
+        for fit in dict.fromkeys((*shaping, *self._selected_by(trial, shaping))):
+            fitted = Lineage(fit.table)
+            leaked = trial.testing.within(fitted)
+            if not leaked.proven:
+                if trial.is_held_out:
+                    self.verdicts.facts.add(("has own test", fit.site.location, fit.table.serial))
+                continue
+            saw_training_rows = fitted.within(trial.training).share > 0.05
+            if saw_training_rows and trial.is_folded and any(fitted.sides()):
+                continue
+            # A loop over subjects makes several fits at one place, each of which sees a few test rows.
+            key = fit.site.location, saw_training_rows
+            by_place[key] = fit, leaked.union(by_place[key][1] if key in by_place else None)
+        for (place, saw_training_rows), (fit, leaked) in by_place.items():
+            if leaked.share < least_share:
+                continue
+            if saw_training_rows:
+                unless = (*_unscored(trial), ("has own test", place, fit.table.serial))
+                self.verdicts.report(
+                    messages.fitted_first(fit, leaked.share, trial.divided_at), unless=unless
+                )
+            else:
+                self.verdicts.report(messages.fitted_on_test(fit, trial.site), unless=_unscored(trial))
+
+    def _selected_by(self, trial: Trial, shaping: tuple[Fit, ...]) -> list[Fit]:
+        """The latest selector that chose exactly the columns which the test rows have."""
+        if any(fit.selects is not None for fit in shaping):
+            return []
+        for fit in reversed(self.selectors):
+            if fit.selects is None or fit.selects.all() or fit.selects.sum() != trial.test.width:
+                continue
+            for ancestor, chosen in Lineage(fit.table, fit.selects).ancestors.items():
+                reach = trial.testing.ancestors.get(ancestor)
+                if reach and 0 < chosen.columns.mean() < 1 and np.array_equal(reach.columns, chosen.columns):
+                    return [fit]
+        return []
+
+
+def _blame(lineage: Lineage, suspects: Iterable[tuple[Table, Resampling]]) -> list[Resampling]:
+    """The resamplings that the rows provably went through, one for each place."""
+    by_place: dict[Location, tuple[Resampling, Rows]] = {}
+    for output, resampling in suspects:
+        _, earlier = by_place.get(resampling.site.location, (None, None))
+        by_place[resampling.site.location] = resampling, lineage.through(output).union(earlier)
+    return [resampling for resampling, rows in by_place.values() if rows.proven]
+
+
+def _unscored(trial: Trial) -> tuple[Hashable, ...]:
+    """Where a program scores with metrics, a prediction that none of them reads is no test."""
+    return () if trial.is_held_out else (USES_METRICS,)
+
+
+def _inside_training_part(trial: Trial) -> bool:
+    sides = [side for _, side in trial.testing.sides() if side.split.site]
+    return bool(sides) and not any(side.is_test for side in sides)
+
+
+def _looks_set_aside(trial: Trial) -> bool:
+    """Whether a model fitted on resampled rows is scored on a slice that has a test set's size and mix."""
+    if not any(trial.training.resamplings()) or any(trial.testing.resamplings()) or trial.test.labels is None:
+        return False
+    is_mixed = len(np.unique(trial.test.labels.rows)) > 1
+    return is_mixed and 0.1 <= trial.training.within(trial.testing).share <= 0.45

@@ -1,0 +1,113 @@
+"""Runs a script, a module or a notebook in this process, as `python` or Jupyter would."""
+
+from __future__ import annotations
+
+import ast
+import asyncio
+import linecache
+import os
+import runpy
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from types import ModuleType, TracebackType
+
+from leakcheck.errors import LeakcheckError
+from leakcheck.runtime.sites import cell_filename
+from leakcheck.sources.source import Cell, UnreadableSource, is_notebook, read_source
+
+Program = Callable[[], object]
+
+_OURS = str(Path(__file__).parent) + os.sep
+
+
+def script(path: str, arguments: Sequence[str], tell: Callable[[str], None]) -> Program:
+    """`tell` gets a line for each notebook cell that can't be run in full."""
+    if not Path(path).exists():
+        raise LeakcheckError(f"{path}: no such file")
+    absolute = Path(path).absolute()
+    if absolute.is_dir() and not (absolute / "__main__.py").is_file():
+        raise LeakcheckError(f"{path} is a folder with no __main__.py; name the script to run")
+    cells = _cells(path) if is_notebook(path) else None
+
+    def run() -> None:
+        _start([path, *arguments], absolute if absolute.is_dir() else absolute.resolve().parent)
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        if cells is not None:
+            _run_notebook(absolute, cells, vars(main), tell)
+            return
+        file = absolute / "__main__.py" if absolute.is_dir() else absolute
+        # Not `runpy.run_path`, which can't keep `sys.argv[0]` as typed and make `__file__` absolute.
+        vars(main).update(__file__=str(file), __cached__=None)
+        exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(main))  # noqa: S102
+
+    return run
+
+
+def module(name: str, arguments: Sequence[str]) -> Program:
+    def run() -> None:
+        _start(["-m", *arguments], Path.cwd())
+        runpy.run_module(name, run_name="__main__", alter_sys=True)
+
+    return run
+
+
+def run_to_end(program: Program) -> str | None:
+    """Says how the program failed, if it did, after printing what Python would have."""
+    folder = Path.cwd()
+    try:
+        program()
+    except SystemExit as stop:
+        if isinstance(stop.code, int | None):
+            return f"exited with status {stop.code}" if stop.code else None
+        print(stop.code, file=sys.stderr)
+        return "exited with status 1"
+    except Exception as error:  # noqa: BLE001
+        traceback.print_exception(error.with_traceback(_without_our_frames(error.__traceback__)))
+        return f"failed with {type(error).__name__}"
+    finally:
+        os.chdir(folder)
+    return None
+
+
+def _start(argv: list[str], folder: Path) -> None:
+    sys.argv = argv
+    if not sys.flags.safe_path:
+        sys.path[0] = str(folder)
+
+
+def _cells(path: str) -> tuple[Cell, ...]:
+    try:
+        return read_source(path).cells
+    except UnreadableSource as error:
+        raise LeakcheckError(f"{path}: {error}") from error
+
+
+def _run_notebook(
+    path: Path, cells: Sequence[Cell], names: dict[str, object], tell: Callable[[str], None]
+) -> None:
+    os.chdir(path.parent)
+    os.environ.setdefault("MPLBACKEND", "agg")  # A window would stop the run until someone closed it.
+    names["display"] = lambda *values, **_: print(*values, sep="\n")
+    for cell in cells:
+        assert cell.number is not None
+        filename = cell_filename(str(path), cell.number)
+        linecache.cache[filename] = (len(cell.text), None, cell.text.splitlines(keepends=True), filename)
+        if cell.code != cell.text:
+            tell(f"cell {cell.number} runs without its magics and shell commands")
+        code = compile(cell.code, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+        if (awaitable := eval(code, names)) is not None:
+            asyncio.run(awaitable)
+
+
+def _without_our_frames(entry: TracebackType | None) -> TracebackType | None:
+    kept = []
+    while entry is not None:
+        if not entry.tb_frame.f_code.co_filename.startswith((_OURS, "<frozen runpy>")):
+            kept.append(entry)
+        entry = entry.tb_next
+    result = None
+    for entry in reversed(kept):
+        result = TracebackType(result, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    return result

@@ -1,0 +1,186 @@
+"""The marks that oversampling leaves in the rows themselves: copies, and rows on a line with two others."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leakcheck.runtime.content import Cells, Content, Hashes, Mask
+from leakcheck.runtime.tables import Effect
+
+MOST_CLASSES = 50
+_PROBES = 150
+_NEIGHBOURS = 12
+_FEWEST_VALUES = 11
+_FEWEST_COLUMNS = 3
+_DIGITS = 5
+_TOLERANCE = 2
+_FEWEST_MARKED = 5
+_MARKED = 0.15
+_UNMARKED = 0.03
+
+
+class ClassTraces(NamedTuple):
+    """What one class's test rows show."""
+
+    rows: int
+    copies: int
+    """How many equal a training row."""
+    unlikely_copies: bool
+    """Whether those are too finely measured to be equal by chance."""
+    probed: int
+    """How many of the others could be tested for lying on a line."""
+    on_a_line: int
+
+    @property
+    def copy_share(self) -> float:
+        return self.copies / self.rows
+
+    @property
+    def line_share(self) -> float:
+        return self.on_a_line / max(1, self.probed)
+
+
+class Traces(NamedTuple):
+    classes: dict[int, ClassTraces]
+    """By the position of the class's first row in the test set."""
+
+    @property
+    def copied(self) -> list[int]:
+        """The classes that were oversampled by copying. Natural duplicates come in every class."""
+        if not any(each.rows >= 10 and each.copy_share <= _UNMARKED for each in self.classes.values()):
+            return []
+        return [key for key, each in self.classes.items() if each.unlikely_copies and each.copy_share > 0.3]
+
+    @property
+    def interpolated(self) -> list[int]:
+        """The classes that were oversampled by interpolation. Natural lines run through every class too."""
+        if not any(each.probed >= 10 and each.line_share <= _UNMARKED for each in self.classes.values()):
+            return []
+        marked = (item for item in self.classes.items() if item[1].on_a_line >= _FEWEST_MARKED)
+        return [key for key, each in marked if each.line_share > _MARKED]
+
+    @property
+    def oversampling(self) -> tuple[Effect, float] | None:
+        """How some class was oversampled, and the share of its test rows that show it."""
+        marks = [(Effect.COPIES, self.classes[key].copy_share) for key in self.copied]
+        marks += [(Effect.SYNTHESISES, self.classes[key].line_share) for key in self.interpolated]
+        return marks[0] if marks else None
+
+    @property
+    def conclusive(self) -> bool:
+        """Whether oversampling would have shown in every class."""
+        return all(
+            each.probed and each.copy_share <= _MARKED and each.line_share <= _MARKED
+            for each in self.classes.values()
+        )
+
+
+def find_traces(train: Content, test: Content, train_labels: Hashes, test_labels: Hashes) -> Traces:
+    """Finds nothing if the labels are no classes."""
+    labels, firsts = np.unique(test_labels, return_index=True)
+    if len(labels) > MOST_CLASSES or len(train.columns) != len(test.columns):
+        return Traces({})
+    measured = _measured(train, test)
+    classes = {}
+    for label, first in zip(labels, firsts, strict=True):
+        theirs, mine = train_labels == label, test_labels == label
+        copied = mine & np.isin(test.rows, train.rows[theirs])
+        unlikely, probed, lined = False, 0, 0
+        if measured is not None:
+            pool = measured.train[_distinct(train.rows, theirs)]
+            unlikely = _finely_measured(measured.test[_distinct(test.rows, copied)])
+            probed, lined = _lines(measured.test[_distinct(test.rows, mine & ~copied)], pool, measured.error)
+        classes[int(first)] = ClassTraces(int(mine.sum()), int(copied.sum()), unlikely, probed, lined)
+    return Traces(classes)
+
+
+class _Measured(NamedTuple):
+    """The columns that hold measurements, in units of their spread."""
+
+    train: Cells
+    test: Cells
+    error: Cells
+    """How far rounding may have moved a value in each column."""
+
+
+def _measured(train: Content, test: Content) -> _Measured | None:
+    if train.cells is None or test.cells is None:
+        return None
+    sample = np.vstack([cells[:: max(1, len(cells) // 2000)] for cells in (train.cells, test.cells)])
+    sample = np.sort(sample, axis=0).astype(float)
+    with np.errstate(invalid="ignore"):
+        gaps = np.diff(sample, axis=0)
+    usable = train.numeric & test.numeric & np.isfinite(train.cells).all(0) & np.isfinite(test.cells).all(0)
+    # Categories are voted on or truncated, not interpolated. The rare columns of sparse data are no such.
+    values, is_rare = 1 + np.count_nonzero(gaps, axis=0), np.count_nonzero(sample, axis=0) < len(sample) / 10
+    usable &= (values >= _FEWEST_VALUES) | (is_rare & (values > 3))
+    if not usable.any():
+        return None
+    sample, gaps = sample[:, usable], gaps[:, usable]
+    grid = np.where(gaps > 0, gaps, np.inf).min(axis=0)
+    error = np.maximum(grid, 4 * np.finfo(np.float32).eps * np.abs(sample).max(axis=0))
+    centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0).astype(np.float32)
+
+    def standardised(cells: Cells) -> Cells:
+        chosen = cells[:, usable]
+        chosen -= centre
+        chosen /= spread
+        return chosen
+
+    return _Measured(standardised(train.cells), standardised(test.cells), (error / spread).astype(np.float32))
+
+
+def _distinct(hashes: Hashes, among: Mask) -> NDArray[np.intp]:
+    rows = np.flatnonzero(among)
+    return rows[np.unique(hashes[rows], return_index=True)[1]]  # In the order of the hashes, so shuffled.
+
+
+def _finely_measured(rows: Cells) -> bool:
+    """Whether some column tells nearly all of these different rows apart."""
+    values = 1 + np.count_nonzero(np.diff(np.sort(rows[:200], axis=0), axis=0), axis=0)
+    return len(rows) >= 10 and bool(values.max() >= 0.9 * min(len(rows), 200))
+
+
+def _lines(test: Cells, train: Cells, error: Cells) -> tuple[int, int]:
+    """How many test rows could be probed, and how many lie on a line with a training row and another row."""
+    pool = np.vstack([train, test])
+    if len(error) < _FEWEST_COLUMNS or len(pool) <= _NEIGHBOURS or not len(train):
+        return 0, 0
+    probes = test[:_PROBES]
+    lengths = np.einsum("ij,ij->i", pool, pool)
+    probed = lined = 0
+    for start in range(0, len(probes), 16):
+        batch = probes[start : start + 16]
+        distances = lengths - 2 * batch @ pool.T
+        for probe, nearest in zip(batch, np.argpartition(distances, _NEIGHBOURS, axis=1), strict=True):
+            neighbours = nearest[: _NEIGHBOURS + 1]
+            result = _on_a_line((pool[neighbours] - probe) / error, neighbours < len(train))
+            probed, lined = probed + (result is not None), lined + bool(result)
+    return probed, lined
+
+
+def _on_a_line(offsets: Cells, in_train: Mask) -> bool | None:
+    """`offsets` lead from a row to its neighbours, in units of rounding. None if too coarse to tell."""
+    moved = offsets[:, offsets.any(axis=0)].astype(float)
+    far = _is_telling(moved)
+    steps, in_train = moved[far], in_train[far]
+    if len(steps) < 2:
+        return None
+    products = steps @ steps.T
+    along = products / np.diag(products)
+    # The shorter step of each pair is projected on the longer, which keeps its error small.
+    misses = np.abs(steps[:, None] - along[:, :, None] * steps).max(axis=2)
+    short, long = np.nonzero((np.abs(along) <= 1) & (misses <= _TOLERANCE) & (in_train[:, None] | in_train))
+    # Two neighbours that nearly coincide are on a line with any row.
+    return bool(_is_telling(steps[short] - steps[long]).any())
+
+
+def _is_telling(steps: NDArray[np.float64]) -> Mask:
+    """One column only fixes the position along a line. Each other one is a coincidence of so many digits."""
+    digits = np.log10(np.maximum(np.abs(steps) / _TOLERANCE, 1))
+    enough: Mask = digits.sum(axis=1) - digits.max(axis=1, initial=0) >= _DIGITS
+    enough &= np.count_nonzero(digits, axis=1) >= _FEWEST_COLUMNS
+    return enough
