@@ -1,0 +1,1 @@
+"""Runs Python on abstract values. Names no third-party library: it asks `protocols.Library`."""

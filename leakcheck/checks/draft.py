@@ -1,0 +1,42 @@
+"""A finding whose places are not yet worked out, since that is slow and most drafts are duplicates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from leakcheck.engine.machine import Site
+from leakcheck.finding import Finding, Step
+from leakcheck.trace.divisions import Side
+
+Witness = tuple[Site, str]
+
+
+class Draft(NamedTuple):
+    code: str
+    site: Site
+    message: str
+    label: str
+    help: str
+    path: Sequence[Witness] = ()
+
+    def located(self) -> Finding:
+        location = self.site.location()
+        steps = (Step(site.location(), message) for site, message in self.path)
+        trace = (*(step for step in steps if step.location != location), *_callers(self.site))
+        return Finding(self.code, location, self.message, self.label, self.help, trace)
+
+
+def _callers(site: Site) -> Iterator[Step]:
+    while site.caller is not None:
+        yield Step(site.caller.location(), f"`{site.function}` is called here", is_caller=True)
+        site = site.caller
+
+
+def held_out_at(side: Side) -> list[Witness]:
+    return [(side.division.event.site, "the rows are held out here")] if side.division else []
+
+
+def going_by_name(side: Side) -> str:
+    """The end of a message that rests on a name, and not on where the rows came from."""
+    return f", going by the name `{side.named}`" if side.named else ""

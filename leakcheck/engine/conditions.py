@@ -1,0 +1,115 @@
+"""Decides tests, or says what each of their outcomes implies."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from leakcheck.domain.guards import ALWAYS, Fact, Guard, either_way, equals
+from leakcheck.domain.tables import marks_of
+from leakcheck.domain.values import (
+    FALSE,
+    NONE,
+    TRUE,
+    Choice,
+    Const,
+    Dict,
+    External,
+    Flag,
+    Seq,
+    Unknown,
+    Value,
+)
+from leakcheck.domain.values import options as options_of
+from leakcheck.engine.machine import Machine
+from leakcheck.engine.objects import Class, Closure
+
+Outcomes = tuple[Guard | None, Guard | None]
+"""The guards under which a value is true, and false. None where it can't be."""
+
+_TRUE: Outcomes = (ALWAYS, None)
+_FALSE: Outcomes = (None, ALWAYS)
+
+
+def outcomes(machine: Machine, value: Value) -> Outcomes:
+    match value:
+        case Const():
+            return _TRUE if value.value else _FALSE
+        case Flag():
+            return value.if_true, value.if_false
+        case Choice():
+            return _of_choice(machine, value)
+        case Seq() if (values := value.exact()) is not None:
+            return _TRUE if values else _FALSE
+        case Dict() if value.slots:
+            return _TRUE
+        case Unknown() | External():
+            return either_way(value)
+        case Seq() | Dict():
+            return either_way(object())
+    return _TRUE
+
+
+def _of_choice(machine: Machine, choice: Choice) -> Outcomes:
+    feasible = options_of(choice, machine.guard)
+    found: tuple[list[Guard], list[Guard]] = ([], [])
+    for when, option in feasible:
+        for guards, implied in zip(found, outcomes(machine, option), strict=True):
+            if implied is not None:
+                guards.append(when | implied)
+    if_true, if_false = found
+    if not if_true or not if_false:
+        return _TRUE if if_true else _FALSE if if_false else either_way(choice)
+    yes, no = either_way(tuple(feasible))
+    return yes | frozenset.intersection(*if_true), no | frozenset.intersection(*if_false)
+
+
+def truth(machine: Machine, value: Value, *, negate: bool = False) -> Value:
+    if_true, if_false = outcomes(machine, value)
+    if negate:
+        if_true, if_false = if_false, if_true
+    if if_true is None or if_false is None:
+        return FALSE if if_true is None else TRUE
+    return Flag(if_true, if_false, marks_of(value))
+
+
+def undecided(key: Hashable, *operands: Value) -> Flag:
+    """A test that has the same outcome wherever its key is the same."""
+    return Flag(*either_way(key), frozenset().union(*map(marks_of, operands)))
+
+
+def equal(left: Value, right: Value) -> Value:
+    if isinstance(left, Const):
+        left, right = right, left
+    if isinstance(left, Const | Class | Closure) and isinstance(right, Const | Class | Closure):
+        return Const(left == right)
+    if isinstance(left, Flag) and right in (TRUE, FALSE):
+        return left if right == TRUE else Flag(left.if_false, left.if_true, left.marks)
+    if isinstance(left, Unknown | External) and isinstance(right, Const):
+        if right == NONE and isinstance(left, External) and left.name.rpartition(".")[2].istitle():
+            return FALSE
+        differs = frozenset({Fact(left, right.value, False)})
+        if isinstance(right.value, bool):  # A flag that isn't True is False.
+            differs |= either_way(left)[right.value]
+        return Flag(equals(left, right.value), differs, marks_of(left))
+    if isinstance(right, Const):
+        return FALSE
+    return undecided(("==", frozenset((left, right))), left, right)
+
+
+def contains(container: Value, value: Value) -> Value:
+    members: list[Value] | None = None
+    if isinstance(container, Seq):
+        members = container.exact()
+    elif isinstance(container, Dict) and not container.is_open:
+        members = [key for key, _ in container.pairs()]
+    elif isinstance(container, Const) and isinstance(value, Const):
+        return Const(str(value.value) in str(container.value))
+    if members is None or not all(isinstance(member, Const) for member in members):
+        return undecided(("in", value, container), value, container)
+    if isinstance(value, Const) or not members:
+        return Const(value in members)
+    if len(members) == 1:
+        return equal(value, members[0])
+    yes, no = either_way(("in", value, frozenset(members)))
+    none_of_them = {Fact(value, member.value, False) for member in members if isinstance(member, Const)}
+    return Flag(yes, no | none_of_them, marks_of(value))

@@ -1,0 +1,110 @@
+"""Operators on tables and on numbers of rows."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from leakcheck.domain.columns import Scale, Traits
+from leakcheck.domain.guards import TRUTHY
+from leakcheck.domain.rows import By, Cut, Source
+from leakcheck.domain.tables import Content, Form, Size, Table, marks_of
+from leakcheck.domain.values import Const, Flag, Seq, Unknown, Value, literal
+from leakcheck.library import metrics, selection
+from leakcheck.library.coercion import best_known
+from leakcheck.trace.events import Apply, Statistic
+
+if TYPE_CHECKING:
+    from leakcheck.library.session import Session
+
+_COMPARISONS = {
+    "==": ("==", True),
+    "!=": ("==", False),
+    "<": ("<", True),
+    ">=": ("<", False),
+    "<=": ("<=", True),
+    ">": ("<=", False),
+}
+
+
+def operate(session: Session, operator: str, left: Value, right: Value | None) -> Value | None:
+    if right is None:
+        return _unary(session, operator, left) if isinstance(left, Table) else None
+    if not isinstance(left, Table) and not isinstance(right, Table):
+        return _share(session, operator, left, right)
+    table, other = (left, right) if isinstance(left, Table) else (right, left)
+    assert isinstance(table, Table)
+    session.read(left, right)
+    metrics.notice_by_hand(session, operator, table, other)
+    if operator in _COMPARISONS:
+        return _mask(table, other, _cut_of_comparison(operator, table, other))
+    if operator in "&|^" and table.form is Form.MASK:
+        return _mask(table, other, Cut(By.CONDITION, (operator, _key(table), _key(other))))
+    if table.form is Form.INDEX or (operator == "+" and isinstance(other, Seq)):
+        return _on_positions(session, operator, table, other)
+    return shaped(session, table, other, is_divided=operator in ("/", "//") and table is left)
+
+
+def _unary(session: Session, operator: str, table: Table) -> Value:
+    session.read(table)
+    if operator != "~":
+        return Table(table.content)
+    cut = table.content.cut or Cut(By.CLASS, (table.columns.only_key(), TRUTHY))
+    return Table(Content(table.rows, table.columns, Form.MASK, cut.complement()))
+
+
+def _share(session: Session, operator: str, left: Value, right: Value) -> Value | None:
+    """`0.8 * len(X)` and what is computed from it, such as `len(X) - that`."""
+    sizes = [side for side in (left, right) if isinstance(side, Size)]
+    is_share = any(size.is_share for size in sizes) and operator in ("+", "-")
+    if not sizes or not (is_share or operator in ("*", "/", "//")):
+        return None
+    return session.machine.memo.setdefault((operator, left, right), Size(sizes[0].rows, is_share=True))
+
+
+def _key(value: Value) -> Hashable:
+    if isinstance(value, Table):
+        return value.content.cut or value.columns.only_key() or value.content
+    return value
+
+
+def _cut_of_comparison(operator: str, table: Table, other: Value) -> Cut:
+    test, keeps = _COMPARISONS[operator]
+    if test == "==" and isinstance(other, Const) and isinstance(other.value, bool) and table.content.cut:
+        return table.content.cut if keeps == other.value else table.content.cut.complement()
+    column = table.columns.only_key()
+    key = (column if column is not None else table.rows, test, _key(other))
+    is_noise = isinstance(table.rows, Source) and table.rows.is_generated and column is None
+    if is_noise and test != "==" and not isinstance(literal(other), int):
+        return Cut(By.CHANCE, key, keeps, is_share=True)
+    return Cut(By.CLASS if test == "==" else By.CONDITION, key, keeps)
+
+
+def _mask(table: Table, other: Value, cut: Cut) -> Table:
+    return Table(Content(table.rows, table.columns.marked(marks_of(other)), Form.MASK, cut))
+
+
+def _on_positions(session: Session, operator: str, table: Table, other: Value) -> Value:
+    removed = session.table(other, promote=False)
+    if operator == "-" and removed and removed.form is Form.INDEX:
+        return table.with_rows(selection.complement(session, table, removed.rows))
+    return Unknown(marks=marks_of(table) | marks_of(other))
+
+
+def shaped(session: Session, table: Table, by: Value, *, is_divided: bool = False) -> Table:
+    """The table after `by` is added to it, fills its gaps or divides it."""
+    marks = marks_of(by)
+    is_statistic = bool(session.log.among(marks, Statistic)) and not isinstance(by, Table | Flag)
+    if is_statistic:
+        session.emit(Apply(table.rows, marks))
+    scale = Scale.RAW
+    if is_divided and is_statistic:
+        scale = Scale.SCALED
+    elif is_divided and (table.columns.only_key() is None or isinstance(by, Unknown)):
+        scale = Scale.OBSCURED
+
+    def change(traits: Traits) -> Traits:
+        return traits.marked(marks)._replace(scale=max(traits.scale, scale))
+
+    rows = best_known((table.rows, by.rows)) if isinstance(by, Table) else table.rows
+    return Table(Content(rows, table.columns.each(change)))

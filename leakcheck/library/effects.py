@@ -1,0 +1,36 @@
+"""The closed set of things that a modelled name can do."""
+
+from __future__ import annotations
+
+from leakcheck.library import estimators, files, frames, metrics, pipelines, selection, splits, stacking
+from leakcheck.library.call import Effect
+
+EFFECTS: dict[str, Effect] = {
+    "apply": frames.apply,
+    "assign": frames.assign,
+    "blank": frames.blank,
+    "clone": estimators.clone_effect,
+    "columns": pipelines.build,
+    "cross-validate": splits.cross_validate,
+    "dataset": files.dataset,
+    "draw": selection.draw,
+    "drop": frames.drop,
+    "fill": frames.fill,
+    "group": frames.group,
+    "index": selection.index,
+    "keep": frames.keep,
+    "metric": metrics.metric,
+    "model": estimators.build,
+    "namespace": files.namespace,
+    "pipeline": pipelines.build,
+    "read": files.read,
+    "sampler": estimators.build,
+    "select": frames.select,
+    "split": splits.split,
+    "splitter": estimators.build,
+    "stack": stacking.stack,
+    "statistic": frames.statistic,
+    "take": selection.take,
+    "transformer": estimators.build,
+    "write": files.write,
+}

@@ -1,0 +1,175 @@
+"""Samplers, transformers, models and splitters as objects: their parameters and their fitted state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from leakcheck.domain.columns import Marks
+from leakcheck.domain.guards import Guard
+from leakcheck.domain.join import join
+from leakcheck.domain.store import Slots
+from leakcheck.domain.values import (
+    NONE,
+    Arguments,
+    Choice,
+    Const,
+    External,
+    Item,
+    Items,
+    Method,
+    Seq,
+    Unknown,
+    Value,
+    literal,
+    options,
+)
+from leakcheck.engine.machine import Site
+from leakcheck.engine.objects import Instance
+from leakcheck.library.call import Call
+from leakcheck.library.models import Model
+from leakcheck.trace.events import Fit
+
+if TYPE_CHECKING:
+    from leakcheck.library.session import Session
+
+FIT, INNER = "<fit>", "best_estimator_"
+_RANKINGS = frozenset({"coef_", "feature_importances_"})
+
+
+@dataclass(slots=True, eq=False)
+class Estimator(Value):
+    model: Model
+    site: Site
+    slots: Slots = field(default_factory=Slots)
+    """Parameters by name, and under FIT the number of the event that fitted it."""
+
+    @property
+    def name(self) -> str:
+        return self.model.short_name
+
+    def has(self, trait: str) -> bool:
+        return trait in self.model.traits
+
+    def parameter(self, *names: str) -> Value | None:
+        return next((value for name in names if (value := self.slots.get(name, NONE)) != NONE), None)
+
+
+def create(call: Call) -> Estimator:
+    estimator = Estimator(call.model, call.session.machine.site())
+    names = call.model.parameters or ("<first>",)
+    estimator.slots.update(
+        [*zip(names, call.arguments.positional, strict=False), *call.arguments.keywords.items()]
+    )
+    return estimator
+
+
+def build(call: Call) -> Value | None:
+    from leakcheck.library import methods
+
+    if not call.has("function"):
+        return create(call)
+    # `scale(X)` and `xgb.train(params, data)` build and fit at once.
+    estimator, subject = Estimator(call.model, call.session.machine.site()), call.subject()
+    estimator.slots.update(call.arguments.keywords.items())
+    method = {"model": "fit", "transformer": "fit_transform", "sampler": "fit_resample"}.get(
+        call.model.effect, "split"
+    )
+    rest = call.arguments.positional[1:] if call.model.effect == "sampler" else ()
+    result = subject and methods.call(
+        call.session, estimator, method, Arguments((subject, *rest), call.arguments.keywords)
+    )
+    return Seq.of((result, Unknown())) if result and call.model.short_name == "factorize" else result
+
+
+def of_unknown(session: Session, value: Value) -> Estimator:
+    """An object of a class that isn't modelled. Only the methods that are called on it tell what it is."""
+    if value not in session.opaque:
+        maker, arguments = (
+            value.made_by if isinstance(value, Unknown) and value.made_by else (value, Arguments())
+        )
+        is_class = isinstance(maker, External) and maker.name.rpartition(".")[2][:1].isupper()
+        name = maker.name if isinstance(maker, External) and is_class else ""
+        estimator = Estimator(Model(name, "unknown"), session.machine.site(), Slots(is_shared=True))
+        estimator.slots.update(arguments.keywords.items())
+        session.opaque[value] = estimator
+    return session.opaque[value]
+
+
+def fits(session: Session, estimator: Estimator) -> list[tuple[Guard, Fit]]:
+    found = options(estimator.slots.get(FIT, NONE), session.machine.guard)
+    return [
+        (when, session.log.get(number, Fit))
+        for when, value in found
+        if isinstance(number := literal(value), int)
+    ]
+
+
+def fit_marks(session: Session, estimator: Estimator) -> Marks:
+    return frozenset(fit.id for _, fit in fits(session, estimator))
+
+
+def attribute(session: Session, estimator: Estimator, name: str) -> Value:
+    from leakcheck.library import methods, pipelines
+
+    if name in estimator.slots:
+        return session.machine.narrow(estimator.slots[name])
+    if name in ("named_steps", "named_transformers_"):
+        return pipelines.named_steps(session, estimator)
+    if name in methods.NAMES and (name != "sample" or estimator.model.effect == "sampler"):
+        return Method(estimator, name)
+    if name == INNER:
+        return estimator
+    # What a selector or a model found out about the columns, by which the program may choose among them.
+    is_ranking = estimator.has("selects") or (name in _RANKINGS and not estimator.has("projects"))
+    return Unknown((name,), fit_marks(session, estimator) if is_ranking else frozenset())
+
+
+def nested(value: Value, depth: int = 4) -> Iterator[Value]:
+    """The estimators in a parameter, such as an ensemble's list of named members."""
+    if isinstance(value, Estimator):
+        if value.model.effect != "splitter":
+            yield value
+    elif isinstance(value, Choice):
+        if any(isinstance(each, Estimator) for _, each in value.options):
+            yield value
+    elif isinstance(value, Seq) and depth:
+        for each in value.values():
+            yield from nested(each, depth - 1)
+
+
+def clone(value: Value, *, keeps_fit: bool = False, depth: int = 12) -> Value:
+    def inner(each: Value) -> Value:
+        return clone(each, keeps_fit=keeps_fit, depth=depth - 1) if depth else each
+
+    match value:
+        case Estimator() if value.name != "FrozenEstimator":
+            twin = Estimator(value.model, value.site)
+            kept = (
+                (name, each) for name, each in value.slots.items() if keeps_fit or name not in (FIT, INNER)
+            )
+            twin.slots.update((name, inner(each)) for name, each in kept)
+            return twin
+        case Seq() if any(not isinstance(each, Const) for each in value.values()):
+            entries = tuple(Item(inner(item.value), item.guard) for item in value.items.entries)
+            return Seq(Items(entries, value.items.is_open), value.kind)
+        case Choice():
+            return join((when, inner(each)) for when, each in value.options)
+        case Instance():
+            copy = Instance(value.cls, inner(value.base))
+            copy.slots.update(
+                (name, inner(each) if isinstance(each, Estimator) else each)
+                for name, each in value.slots.items()
+            )
+            return copy
+        case Unknown() if not value.promoted:
+            stranger = Unknown(value.trail)
+            stranger.made_by = value.made_by
+            return stranger
+    return value
+
+
+def clone_effect(call: Call) -> Value | None:
+    subject = call.subject()
+    return subject and clone(subject)

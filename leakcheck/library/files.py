@@ -1,0 +1,141 @@
+"""Where rows come from: files, bundled data sets and generators. A file that is written carries its table."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from leakcheck import data_paths
+from leakcheck.analysis.results import Entry
+from leakcheck.domain.columns import Scale
+from leakcheck.domain.rows import Source
+from leakcheck.domain.tables import Table
+from leakcheck.domain.values import (
+    NONE,
+    TRUE,
+    Const,
+    Dict,
+    External,
+    Seq,
+    Text,
+    Unknown,
+    Value,
+    literal,
+    options,
+)
+from leakcheck.library.call import Call
+from leakcheck.library.coercion import new_table, tables_in
+from leakcheck.library.estimators import Estimator, clone
+from leakcheck.trace.hints import sounds_prepared
+
+if TYPE_CHECKING:
+    from leakcheck.library.session import Session
+
+
+class Files:
+    def __init__(self) -> None:
+        self.contents: dict[Hashable, tuple[Value, Entry | None, int]] = {}
+        """By path, or by the unknown value that holds one: what was written, by which entry, in which run of it."""
+        self.missing: dict[str, None] = {}
+        self.written: dict[str, None] = {}
+        self._entry: Entry | None = None
+        self._run = 0
+
+    def start(self, entry: Entry) -> None:
+        self._entry, self._run = entry, self._run + 1
+        self.missing, self.written = {}, {}
+
+    def put(self, keys: list[Hashable], value: Value) -> None:
+        for key in keys:
+            self.contents.pop(key, None)
+            self.contents[key] = (value, self._entry, self._run)
+            if isinstance(key, str):
+                self.written[key] = None
+
+    def get(self, keys: list[Hashable]) -> Value | None:
+        paths = [key for key in keys if isinstance(key, str)]
+        for key, (value, entry, run) in reversed(self.contents.items()):
+            is_own_output = entry == self._entry and run != self._run
+            is_match = key in keys or (
+                isinstance(key, str) and any(data_paths.same_file(key, path) for path in paths)
+            )
+            if is_match and not is_own_output:
+                return value
+        self.missing.update(dict.fromkeys(paths))
+        return None
+
+
+def _spelling(session: Session, path: Value) -> str:
+    if isinstance(path, Text):
+        return "".join(piece if isinstance(piece, str) else _spelling(session, piece) for piece in path.parts)
+    if isinstance(path, Unknown):
+        importer = session.machine.frames[-1].code.path
+        for start in range(len(path.trail) - 1):
+            for keys in (path.trail[start:], path.trail[start + 1 :]):
+                if found := session.machine.project.setting(importer, keys):
+                    return found
+    return text if isinstance(text := literal(path), str) else data_paths.UNKNOWN
+
+
+def _keys(session: Session, path: Value) -> list[Hashable]:
+    """The ways to know this file again."""
+    if spelled := data_paths.spelled(_spelling(session, path)):
+        return [spelled]
+    if isinstance(path, Text):
+        return [path.parts]
+    named = data_paths.named(path.trail[-1]) if isinstance(path, Unknown) and len(path.trail) > 1 else None
+    return [path, named] if named else [path]
+
+
+def _snapshot(value: Value, depth: int = 3) -> Value:
+    if isinstance(value, Table):
+        return Table(value.content)
+    if isinstance(value, Seq) and depth and (values := value.exact()) is not None:
+        return Seq.of((_snapshot(each, depth - 1) for each in values), value.kind)
+    return clone(value, keeps_fit=True) if isinstance(value, Estimator) else value
+
+
+def write(call: Call) -> Value | None:
+    session = call.session
+    path = call.given(
+        *(name for name in call.model.parameters if name != (call.model.data or call.model.parameters[0]))
+    )
+    value = Dict.of(call.arguments.keywords) if call.model.short_name.startswith("savez") else call.subject()
+    if path is None or value is None:
+        return None
+    if isinstance(value, Estimator) or any(tables_in(value)):
+        for _, option in options(path, session.machine.guard):
+            session.files.put(_keys(session, option), _snapshot(session.machine.narrow(value)))
+    return NONE
+
+
+def read(call: Call) -> Value | None:
+    def from_path(path: Value) -> Value:
+        if (found := call.session.files.get(_keys(call.session, path))) is not None:
+            return _snapshot(found)
+        spelling = _spelling(call.session, path)
+        name = spelling.replace("\\", "/").rpartition("/")[2].strip(data_paths.UNKNOWN)
+        if not name and isinstance(path, Unknown) and path.trail:
+            name = path.trail[-1]
+        if not call.has("table"):
+            return Unknown((name,))
+        is_raw = not sounds_prepared("/".join(spelling.split("/")[-2:]) + name)
+        return new_table(Source((name,)), Scale.RAW if is_raw else Scale.UNSEEN)
+
+    return call.session.machine.each(call.subject() or Unknown(), from_path)
+
+
+def dataset(call: Call) -> Value:
+    is_generated = call.has("generated")
+    scale = Scale.EXEMPT if is_generated or call.has("pixels") else Scale.RAW
+    if call.model.short_name == "fetch_openml":
+        scale = Scale.UNSEEN
+    table = new_table(Source(("", ""), is_generated), scale)
+    if call.has("pair") or call.given("return_X_y") == TRUE:
+        return Seq.of((table, table.with_columns(table.columns.pick([Const("target")]))))
+    return table
+
+
+def namespace(call: Call) -> Value:
+    """A random generator, whose methods are the functions of its module."""
+    return External(call.model.name.rpartition(".")[0])

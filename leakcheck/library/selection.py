@@ -1,0 +1,282 @@
+"""Picks rows: by slice, mask, index or random draw."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from leakcheck.domain.columns import Columns, Scale, Traits
+from leakcheck.domain.guards import TRUTHY
+from leakcheck.domain.rows import (
+    By,
+    Concat,
+    Cut,
+    Either,
+    Part,
+    Resampled,
+    Rows,
+    Source,
+    Subset,
+    concat,
+    either,
+    part,
+    resampled,
+    subset,
+    surely,
+)
+from leakcheck.domain.tables import Content, Form, Size, Table, marks_of
+from leakcheck.domain.values import NONE, Const, Flag, Seq, Span, Unknown, Value, literal
+from leakcheck.library import samplers
+from leakcheck.library.call import Call
+from leakcheck.library.coercion import derives_from
+from leakcheck.trace.events import Divided, Draw, Split, Take
+
+if TYPE_CHECKING:
+    from leakcheck.library.session import Session
+
+_POINTERS = Columns(Traits(Scale.UNSEEN))
+_EQUALITY = re.compile(r"\s*`?(\w+)`?\s*([=!])=\s*([^=&|]+?)\s*")
+
+
+def index_of(rows: Rows, counted: Rows | None) -> Table:
+    return Table(Content(rows, _POINTERS, Form.INDEX, counted=counted))
+
+
+def cut_rows(session: Session, table: Table, cut: Cut) -> Table:
+    if isinstance(cut.key, Rows):  # Membership of other rows.
+        return table.with_rows(cut.key if cut.keeps else complement(session, table, cut.key))
+    rows = subset(table.rows, cut)
+    if cut.by is not By.UNSURE:
+        session.emit(Take(rows, marks_of(table)))
+    return table.with_rows(rows)
+
+
+def complement(session: Session, table: Table, removed: Rows) -> Rows:
+    removed = surely(removed)
+    if isinstance(removed, Subset | Part) and surely(removed.of) is surely(table.rows):
+        if isinstance(removed, Part):
+            return part(removed.of, removed.split, is_test=not removed.is_test)
+        if removed.cut.by is not By.REPLACEMENT:
+            return cut_rows(session, table, removed.cut.complement()).rows
+    return subset(table.rows, Cut(By.CONDITION, ("without", removed)))
+
+
+def pick(session: Session, table: Table, key: Value) -> Table:
+    """The rows that a subscript picks, when it surely picks rows."""
+    if isinstance(key, Span):
+        return _sliced(session, table, key)
+    if isinstance(key, Flag):
+        return cut_rows(session, table, _cut_of_flag(key))
+    chooser = session.table(key, promote=False)
+    if chooser and chooser.form is Form.INDEX:
+        return table.with_rows(pointed(session, table, chooser.content))
+    if chooser and chooser.content.cut:
+        return cut_rows(session, table, chooser.content.cut)
+    if chooser and (column := chooser.columns.only_key()) is not None and chooser.form is Form.DATA:
+        return cut_rows(session, table, Cut(By.CLASS, (column, TRUTHY)))
+    return cut_rows(session, table, Cut(By.CONDITION, chooser.content if chooser else key))
+
+
+def _cut_of_flag(flag: Flag) -> Cut:
+    """A comparison of something unknown, which turns out to be a column."""
+    positive, negative = (
+        frozenset((fact.subject, fact.value) for fact in guard if fact.value is not TRUTHY and fact.holds)
+        for guard in (flag.if_true, flag.if_false)
+    )
+    if positive or negative:
+        return Cut(By.CLASS, positive or negative, keeps=bool(positive))
+    tests = frozenset(fact.subject for fact in flag.if_true)
+    by = By.CLASS if all(isinstance(test, tuple) and test[0] == "==" for test in tests) else By.CONDITION
+    return Cut(by, tests, keeps=all(fact.holds for fact in flag.if_true))
+
+
+def _sliced(session: Session, table: Table, span: Span) -> Table:
+    lower, upper = NONE if span.lower == Const(0) else span.lower, span.upper
+    if literal(span.step) not in (None, 1, -1):
+        return cut_rows(session, table, Cut(By.CONDITION, span))
+    if lower != NONE:
+        rest = _at_seam(table.rows, lower, is_head=False)
+        table = table.with_rows(rest) if rest else cut_rows(session, table, _cut_at(lower, is_head=False))
+    if upper != NONE:
+        head = _at_seam(table.rows, upper, is_head=True) if lower == NONE else None
+        table = table.with_rows(head) if head else cut_rows(session, table, _cut_at(upper, is_head=True))
+    return Table(table.content)
+
+
+def _cut_at(bound: Value, *, is_head: bool) -> Cut:
+    return Cut(By.POSITION, bound, is_head, is_share=isinstance(bound, Size) and bound.is_share)
+
+
+def _at_seam(rows: Rows, bound: Value, *, is_head: bool) -> Rows | None:
+    """What lies before or after the length of rows that were stacked first, or that a sampler added to."""
+    if not isinstance(bound, Size) or bound.is_share:
+        return None
+    rows, first = surely(rows), surely(bound.rows)
+    if rows is first and is_head:
+        return rows
+    if isinstance(rows, Concat) and surely(rows.parts[0]) is first:
+        return rows.parts[0] if is_head else concat(rows.parts[1:])
+    if isinstance(rows, Resampled) and surely(rows.of) is first:
+        return rows.of if is_head else subset(rows, Cut(By.CONDITION, "new"))
+    return None
+
+
+def pointed(session: Session, table: Table, index: Content) -> Rows:
+    if index.counted is not None:
+        return _replayed(session, index.rows, index.counted, table, {})
+    if derives_from(table.rows, index.rows):
+        return table.rows
+    if derives_from(index.rows, surely(table.rows)):
+        return index.rows
+    return subset(table.rows, Cut(By.CONDITION, ("labels", index.rows)))
+
+
+def _replayed(session: Session, rows: Rows, counted: Rows, table: Table, done: dict[Rows, Rows]) -> Rows:
+    """Does to the table's rows what was done to the positions that count others."""
+    if rows not in done:
+        done[rows] = table.rows if rows is counted else _replayed_step(session, rows, counted, table, done)
+    return done[rows]
+
+
+def _replayed_step(session: Session, rows: Rows, counted: Rows, table: Table, done: dict[Rows, Rows]) -> Rows:
+    parents = [_replayed(session, parent, counted, table, done) for parent in rows.parents]
+    match rows:
+        case Part():
+            divided, split = Divided(parents[0], marks_of(table)), session.log.get(rows.split, Split)
+            if divided not in split.tables:
+                split.tables.append(divided)
+            return part(parents[0], rows.split, is_test=rows.is_test)
+        case Subset():
+            return cut_rows(session, table.with_rows(parents[0]), rows.cut).rows
+        case Resampled():
+            return resampled(parents[0], rows.event)
+        case Concat():
+            return concat(parents)
+        case Either():
+            return either(zip((guard for guard, _ in rows.options), parents, strict=True))
+    return subset(table.rows, Cut(By.CONDITION, ("positions", rows)))
+
+
+def take(call: Call) -> Value | None:
+    session, table, argument = (
+        call.session,
+        call.table(),
+        call.arguments.get(1, "n", "expr", "indices", "values"),
+    )
+    if table is None or literal(call.given("axis")) in (1, "columns"):
+        return table
+    if call.has("head") or call.has("tail"):
+        count = argument or Const(5)
+        return _sliced(session, table, Span(upper=count) if call.has("head") else Span(lower=count))
+    if argument is None:
+        return None
+    if call.has("condition") and (found := _EQUALITY.fullmatch(str(literal(argument)))):
+        return cut_rows(session, table, Cut(By.CLASS, (found[1], found[3]), keeps=found[2] == "="))
+    other = session.table(argument, promote=False)
+    if call.has("all-but"):
+        is_rows = other and other.form is Form.INDEX
+        removed = pointed(session, table, other.content) if other and is_rows else Source()
+        return (
+            table.with_rows(complement(session, table, removed))
+            if is_rows
+            else table.with_columns(table.columns.some())
+        )
+    if call.has("member"):
+        is_index = (
+            other
+            and (table.form is Form.INDEX or other.form is Form.INDEX)
+            and derives_from(other.rows, table.rows)
+        )
+        key = (
+            other.rows
+            if other and is_index
+            else (table.columns.only_key(), other.content if other else argument)
+        )
+        return Table(Content(table.rows, table.columns, Form.MASK, Cut(By.CONDITION, key)))
+    return pick(session, table, argument)
+
+
+def index(call: Call) -> Value | None:
+    """Positions: all of some rows, or those where a mask holds."""
+    session, subject = call.session, call.subject()
+    if subject is None:
+        return None
+    if call.has("where"):
+        if len(call.arguments.positional) > 1:
+            return _elementwise_choice(call)
+        if isinstance(subject, Flag):
+            whole = session.machine.memo.setdefault("unknown rows", index_of(Source(), None))
+            assert isinstance(whole, Table)
+            return pick(session, index_of(whole.rows, whole.rows), subject)
+        mask = session.table(subject, promote=False)
+        return mask and pick(session, index_of(mask.rows, mask.rows), mask)
+    count = (
+        call.arguments.positional[-1]
+        if len(call.arguments.positional) == 2 and literal(subject) == 0
+        else subject
+    )
+    if (
+        isinstance(count, Size)
+        and not count.is_share
+        and (count is not subject or len(call.arguments.positional) == 1)
+    ):
+        return index_of(count.rows, count.rows)
+    if table := session.table(subject, promote=False):
+        return Table(table.content)
+    if call.model.name == "builtins.range" or len(call.arguments.positional) != 1:
+        return None
+    rows = Source()
+    return index_of(rows, rows)
+
+
+def _elementwise_choice(call: Call) -> Value | None:
+    tables = [
+        table for value in call.arguments.positional if (table := call.session.table(value, promote=False))
+    ]
+    marks = frozenset().union(*map(marks_of, call.arguments.positional))
+    return tables[-1].with_columns(tables[-1].columns.marked(marks)) if tables else None
+
+
+def draw(call: Call) -> Value | None:
+    """`frame.sample`, `resample`, `choice` and `shuffle`."""
+    session = call.session
+    is_variadic = not call.model.parameters
+    subjects = call.arguments.positional if is_variadic else (call.subject() or NONE,)
+    tables = [
+        index_of(value.rows, value.rows)
+        if isinstance(value, Size)
+        else session.table(value, promote=is_variadic)
+        for value in subjects
+    ]
+    first = tables[0] if tables else None
+    if first is None or (isinstance(subjects[0], Seq) and subjects[0].exact() is not None):
+        return None
+    cut = _cut_of_draw(call, first)
+    drawn = [_drawn(session, table, cut) if table else Unknown() for table in tables]
+    return drawn[0] if len(drawn) == 1 else Seq.of(drawn, "list")
+
+
+def _drawn(session: Session, table: Table, cut: Cut | None) -> Table:
+    if cut is None:
+        return table.with_rows(table.rows)
+    if table.form is Form.GROUPS and cut.by is By.REPLACEMENT:
+        return table.with_rows(samplers.by_hand(session, table.rows, table, session.machine.site()))
+    return cut_rows(session, table, cut)
+
+
+def _cut_of_draw(call: Call, table: Table) -> Cut | None:
+    """None for a shuffle."""
+    count, share = call.given("n", "n_samples", "size", "k"), call.given("frac", "fraction")
+    is_own_size = isinstance(count, Size) and not count.is_share and surely(count.rows) is surely(table.rows)
+    keeps_size = (
+        is_own_size or literal(share) == 1 or (count is None and share is None and not call.model.parameters)
+    )
+    replace = call.given("replace", "with_replacement")
+    if (replace is None and not call.has("replaces")) or replace == Const(False):
+        if keeps_size:
+            return None
+        is_share = share is not None or (isinstance(count, Size) and count.is_share)
+        return Cut(By.CHANCE, object(), is_share=is_share)
+    if keeps_size or (count is None and share is None):  # A bootstrap, which changes no class's share.
+        return Cut(By.CHANCE, object())
+    return Cut(By.REPLACEMENT, call.session.emit(Draw()).id)

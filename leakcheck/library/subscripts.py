@@ -1,0 +1,232 @@
+"""Subscripts, attributes and iteration of tables."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from leakcheck.domain.columns import Columns, Marks, Scale
+from leakcheck.domain.rows import By, Cut, Source, is_blank, subset
+from leakcheck.domain.tables import Content, Form, Table, marks_of
+from leakcheck.domain.values import (
+    NONE,
+    Arguments,
+    Const,
+    External,
+    Flag,
+    Method,
+    Seq,
+    Span,
+    Text,
+    Unknown,
+    Value,
+    literal,
+)
+from leakcheck.library import selection, transformers
+from leakcheck.library.models import Model
+from leakcheck.trace.events import Fit
+
+if TYPE_CHECKING:
+    from leakcheck.library.session import Session
+
+FRAME_ATTRIBUTES = frozenset(
+    ["astype", "columns", "drop", "drop_duplicates", "dropna", "fillna", "groupby", "iloc", "loc", "reset_index", "reshape", "sample", "select_dtypes", "shape", "to_csv", "to_numpy", "to_parquet", "toarray"]
+)
+"""An unknown value that has one of these is a table."""
+_INDEXERS = frozenset({"at", "iat", "iloc", "ix", "loc"})
+_SAME_TABLE = frozenset(
+    {"A", "T", "cat", "data", "dataset", "dt", "frame", "images", "str", "tensors", "values"}
+)
+_NOT_COLUMNS = frozenset(
+    {"dtype", "dtypes", "empty", "feature_names", "name", "ndim", "plot", "size", "target_names"}
+)
+_EVERYTHING = Span()
+
+
+def may_have(value: Value, name: str) -> bool:
+    if isinstance(value, Seq):  # A list of rows may have been made an array by something that isn't modelled.
+        return name in FRAME_ATTRIBUTES
+    return isinstance(value, Table | Unknown)
+
+
+def attribute(session: Session, table: Table, name: str) -> Value:
+    if name in _SAME_TABLE:
+        return Table(table.content)
+    if name in _INDEXERS or session.models.method(name):
+        return Method(table, name)
+    if name == "shape":
+        return Seq.of((session.size(table.rows), Unknown(), Unknown(), Unknown()))
+    if name == "index":
+        return selection.index_of(table.rows, None)
+    if name == "columns":
+        return Unknown(("columns",), choices_of_columns(session, marks_of(table)))
+    if name == "codes":
+        return transformers.encoded(session, table, "cat.codes")
+    return Unknown() if name in _NOT_COLUMNS else _column(table, name)
+
+
+def set_attribute(session: Session, table: Table, name: str, value: Value) -> bool:
+    if name not in ("columns", "index", "name"):
+        assign_columns(session, table, [name], value)
+    return True
+
+
+def choices_of_columns(session: Session, marks: Marks) -> Marks:
+    """The fits that can have chosen which columns to keep."""
+    return frozenset(
+        fit.id for fit in session.log.among(marks, Fit) if fit.is_model or "selects" in fit.traits
+    )
+
+
+def element(session: Session, table: Table) -> Value:
+    session.read(table)
+    content = table.content
+    if content.form is Form.GROUPS:
+        return Seq.of((Unknown(), table.with_rows(subset(table.rows, Cut(By.CLASS, object())))))
+    return Table(
+        content if content.form is Form.INDEX else Content(content.rows, content.columns, Form.ELEMENT)
+    )
+
+
+def item(session: Session, value: Value, key: Value) -> Value | None:
+    if isinstance(value, External):
+        model = session.models.find(value.name)  # `np.c_[a, b]`
+        is_stack = isinstance(model, Model) and model.effect == "stack"
+        return session.apply(model, Arguments((key,))) if model and is_stack else None
+    table, by_row = _target(session, value, key)
+    if table is None:
+        return None
+    if isinstance(key, Seq) and key.kind == "tuple" and key.values():
+        rows, *columns = key.values()
+        table = table if rows == NONE else selection.pick(session, table, rows)
+        return pick_columns(session, table, columns[0]) if len(columns) == 1 else table
+    if by_row or _picks_rows(session, key):
+        return selection.pick(session, table, key)
+    if table.form is Form.INDEX or (table.form is Form.GROUPS and not isinstance(literal(key), str)):
+        return Table(table.content)
+    picked = pick_columns(session, table, key)
+    if table.form is Form.GROUPS:
+        return Table(Content(picked.rows, picked.columns, Form.GROUPS))
+    if _names_columns(table, key):
+        return picked
+    return picked.with_rows(subset(table.rows, Cut(By.UNSURE, key)))
+
+
+def _target(session: Session, value: Value, key: Value) -> tuple[Table | None, bool]:
+    """The table that is subscripted, and whether a lone subscript surely picks rows."""
+    if isinstance(value, Method):
+        return (
+            (value.receiver, True)
+            if isinstance(value.receiver, Table) and value.name in _INDEXERS
+            else (None, False)
+        )
+    if isinstance(value, Seq):
+        is_batch = value.items.is_open and isinstance(key, Span | Table) and key != _EVERYTHING
+        return session.table(value, promote=False) if is_batch else None, False
+    shows_a_table = isinstance(key, Seq | Span | Flag) or (
+        isinstance(key, Table) and key.form is not Form.ELEMENT
+    )
+    return session.table(value, promote=shows_a_table) if isinstance(value, Table | Unknown) else None, False
+
+
+def _picks_rows(session: Session, key: Value) -> bool:
+    if isinstance(key, Span) or (isinstance(key, Flag) and not key.marks):
+        return True
+    chooser = session.table(key, promote=False)
+    if chooser is None:
+        return False
+    return chooser.form in (Form.INDEX, Form.MASK) or (
+        chooser.form is Form.DATA and chooser.columns.only_key() is not None
+    )
+
+
+def _names_columns(table: Table, key: Value) -> bool:
+    if isinstance(key, Seq):
+        return any(isinstance(literal(each), str) or _names_columns(table, each) for each in key.values())
+    if isinstance(key, Unknown):
+        return (
+            isinstance(key, Text) or "columns" in key.trail or bool(key.marks) or key in table.columns.named
+        )
+    return isinstance(literal(key), str) or isinstance(key, Table)
+
+
+def column_keys(key: Value) -> list[Hashable]:
+    if isinstance(key, Seq) and (values := key.exact()) is not None:
+        return [each for value in values for each in column_keys(value)]
+    return [key.value if isinstance(key, Const) else key]
+
+
+def pick_columns(session: Session, table: Table, key: Value) -> Table:
+    if key in (_EVERYTHING, NONE) or isinstance(key, External) or table.form is Form.INDEX:
+        return Table(table.content)
+    if isinstance(key, Const):
+        return _column(table, key.value)
+    keys = column_keys(key)
+    is_known = all(isinstance(each, str | int) or each in table.columns.named for each in keys)
+    columns = table.columns.pick(keys) if keys and is_known else table.columns.some()
+    return table.with_columns(columns.marked(choices_of_columns(session, marks_of(key))))
+
+
+def _column(table: Table, key: Hashable) -> Table:
+    column = table.with_columns(table.columns.pick([key]))
+    column.view_of = (table, key)
+    return column
+
+
+def set_item(session: Session, target: Value, key: Value, value: Value | None) -> bool:
+    table, by_row = _target(session, target, key)
+    if table is None:
+        return False
+    if value is None:
+        session.set(table, Content(table.rows, table.columns.without(column_keys(key))))
+    elif isinstance(key, Seq) and key.kind == "tuple" and len(key.values()) == 2:
+        rows, columns = key.values()
+        if columns == _EVERYTHING:
+            _overwrite_rows(session, table, value)
+        elif rows == _EVERYTHING or session.table(value, promote=False) or marks_of(value):
+            assign_columns(session, table, column_keys(columns), value)
+    elif by_row or _picks_rows(session, key):
+        _overwrite_rows(session, table, value)
+    else:
+        assign_columns(session, table, column_keys(key), value)
+    return True
+
+
+def _overwrite_rows(session: Session, table: Table, value: Value) -> None:
+    source = session.table(value, promote=False)
+    scale = source.columns.overall().scale if source else Scale.RAW
+    marks, content = marks_of(value), table.content
+    columns = content.columns.each(
+        lambda traits: traits.marked(marks)._replace(scale=max(traits.scale, scale))
+    )
+    rows = Source() if is_blank(content.rows) else content.rows
+    session.set(
+        table,
+        Content(
+            rows, columns, content.form if content.form is Form.INDEX else Form.DATA, None, content.counted
+        ),
+    )
+
+
+def assign_columns(session: Session, table: Table, keys: list[Hashable], value: Value) -> None:
+    session.set(table, with_assigned(session, table, keys, value).content)
+
+
+def with_assigned(session: Session, table: Table, keys: list[Hashable], value: Value) -> Table:
+    source, rows = session.table(value, promote=False), table.rows
+    if source:
+        traits = source.columns.overall()
+        is_named = all(isinstance(key, str) for key in keys)
+        rows = (source.rows if is_named else Source()) if is_blank(rows) else rows
+    else:
+        is_one_column = len(keys) == 1 and isinstance(keys[0], str | Text)
+        scale = (table.columns.rest or table.columns.overall()).scale
+        traits = table.columns.overall()._replace(
+            scale=scale if is_one_column or isinstance(value, Const) else max(scale, Scale.OBSCURED),
+            marks=marks_of(value),
+            encoding=None,
+        )
+    known: Columns = (
+        Columns(None) if is_blank(table.rows) and source and not table.columns.named else table.columns
+    )
+    return Table(Content(rows, known.with_(dict.fromkeys(keys, traits))))

@@ -1,0 +1,135 @@
+"""Every division of rows into a training side and a held-out side, however it was written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from leakcheck.domain.guards import compatible
+from leakcheck.domain.rows import By, Part, Rows, Source, Subset, ancestry, part, surely
+from leakcheck.trace.events import Divided, Event, Split, Take
+from leakcheck.trace.hints import hint_of
+
+if TYPE_CHECKING:
+    from leakcheck.trace.run import Run
+
+_HAND_MADE = {By.POSITION: "slicing", By.CHANCE: "a random draw", By.CLASS: "a mask", By.CONDITION: "a mask"}
+
+
+@dataclass(eq=False)
+class Division:
+    event: Event
+    name: str
+    tables: list[Divided]
+    """Each table's held-out side, with the marks that the table had when it was divided."""
+    is_folds: bool = False
+    is_internal: bool = False
+
+
+class Side(NamedTuple):
+    is_test: bool
+    division: Division | None
+    named: str | None = None
+    """The name that tells, for rows with no lineage."""
+
+
+class Divisions:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self.all: list[Division] = []
+        self._splits: dict[int, tuple[Division, bool]] = {}
+        self._sides: dict[Rows, Side] = {}
+        for split in run.of(Split):
+            self._add_split(split)
+        self._add_hand_made()
+        self._add_hints()
+
+    def side(self, rows: Rows) -> Side | None:
+        """Which side this very term is. Its descendants are found by a `Search`."""
+        if isinstance(rows, Part) and rows.split in self._splits:
+            division, is_swapped = self._splits[rows.split]
+            return Side(rows.is_test != is_swapped, division)
+        return self._sides.get(rows)
+
+    def _add_split(self, split: Split) -> None:
+        train, test = (
+            {part(rows, split.id, is_test=side) for rows, _ in split.tables} for side in (False, True)
+        )
+        if not split.is_internal and self._is_unused(split, train, test):
+            return
+        run = self._run
+        is_swapped = bool(test & run.fitted and train & run.scored and not train & run.fitted)
+        tables = [
+            Divided(part(rows, split.id, is_test=not is_swapped), marks) for rows, marks in split.tables
+        ]
+        division = Division(split, split.name, tables, split.is_folds, split.is_internal)
+        self._splits[split.id] = division, is_swapped
+        self.all.append(division)
+
+    def _is_unused(self, split: Split, train: set[Part], test: set[Part]) -> bool:
+        """Whether it only draws a subsample, and one side is thrown away."""
+        run = self._run
+        unread = [side for side in (train, test) if not side & run.used]
+        if split.is_guess and len(unread) == 2:
+            return True
+        if split.is_folds or not unread:
+            return False
+        if any(side & run.log.discarded for side in unread):
+            return True
+        if len(unread) == 2:
+            return False
+        kept = test if unread[0] is train else train
+        return any(
+            not set(ancestry(score.prediction.rows)) & kept or kept & run.divided for score in run.scores
+        )
+
+    def _add_hand_made(self) -> None:
+        takes = {take.rows: take for take in reversed(self._run.of(Take))}
+        for train, test in self._opposed(takes):
+            if test not in self._sides and train in takes and test in takes:
+                event = takes[test]
+                division = Division(event, _HAND_MADE[test.cut.by], [Divided(test, event.marks)])
+                self._sides.setdefault(train, Side(False, division))
+                self._sides[test] = Side(True, division)
+                self.all.append(division)
+
+    def _opposed(self, takes: dict[Subset, Take]) -> Iterator[tuple[Subset, Subset]]:
+        run = self._run
+        for score in run.scores:
+            if takes and (fit := score.prediction.fit):
+                fitted = [rows for rows in ancestry(fit.rows) if isinstance(rows, Subset)]
+                scored = [rows for rows in ancestry(score.prediction.rows) if isinstance(rows, Subset)]
+                pairs = ((a, b) for a in fitted for b in scored if _are_opposed(a, b))
+                yield from ((a, b) for a, b in pairs if a not in scored and b not in fitted)
+        # With no model to tell, only the usual ways of holding rows out count.
+        by_cut = {(surely(rows.of), rows.cut): rows for rows in takes}
+        for (whole, cut), train in by_cut.items():
+            test = by_cut.get((whole, cut.complement()))
+            if test and cut.keeps and cut.by in (By.POSITION, By.CHANCE) and train not in self._sides:
+                is_usual = cut.is_share or not {train, test} & run.used
+                if is_usual and test not in run.fitted and compatible(takes[train].guard, takes[test].guard):
+                    yield train, test
+
+    def _add_hints(self) -> None:
+        hints = {
+            rows: hint
+            for rows in self._run.everything
+            if isinstance(rows, Source) and (hint := hint_of(rows))
+        }
+        kinds = {hint.is_test for hint in hints.values()}
+        for rows, hint in hints.items():
+            if len(kinds) == 2 or hint.is_plain:
+                self._sides[rows] = Side(hint.is_test, None, hint.name)
+
+
+def _are_opposed(train: Subset, test: Subset) -> bool:
+    if (
+        surely(train.of) is not surely(test.of)
+        or train.cut.by is not test.cut.by
+        or train.cut.by not in _HAND_MADE
+    ):
+        return False
+    if train.cut.by is By.POSITION:
+        return train.cut.keeps != test.cut.keeps
+    return train.cut == test.cut.complement()

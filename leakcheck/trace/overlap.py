@@ -1,0 +1,145 @@
+"""Whether something was fitted on the rows that are later held out from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from leakcheck.domain.columns import Marks
+from leakcheck.domain.guards import Guard, compatible
+from leakcheck.domain.rows import By, Concat, Derived, Part, Resampled, Rows, Subset, ancestry, surely
+from leakcheck.trace.divisions import Side
+from leakcheck.trace.events import Apply, Event, Fit, Predict, Score, Split, Statistic
+from leakcheck.trace.lineage import Reach, reaches
+from leakcheck.trace.run import Held, Run
+
+_UNBIASED = frozenset({By.CLASS, By.CHANCE, By.REPLACEMENT})
+
+
+class Exposure(NamedTuple):
+    """A fit or a statistic saw rows that it then shapes as held-out rows."""
+
+    learner: Fit | Statistic
+    side: Side
+    use: Event
+
+
+def exposures(run: Run) -> Iterator[Exposure]:
+    for use, rows, marks, side in _held_out_uses(run):
+        for learner in (*run.log.among(marks, Fit), *run.log.among(marks, Statistic)):
+            if learner.is_sealed or not compatible(learner.guard, use.guard):
+                continue
+            guard = learner.guard | use.guard
+            is_refolded = side.division and (side.division.is_folds or side.division.is_internal)
+            if is_refolded and run.is_training_part(learner.rows, guard):
+                continue
+            if _holds_more_than(run, learner.rows, rows, guard):
+                yield Exposure(learner, side, use)
+
+
+def _held_out_uses(run: Run) -> Iterator[tuple[Event, Rows, Marks, Side]]:
+    for division in run.divisions.all:
+        for rows, marks in division.tables:
+            yield division.event, rows, marks, Side(True, division)
+    uses: list[Apply | Predict] = [*run.of(Apply), *run.of(Predict)]
+    for use in uses:
+        for held in run.held_out(use.rows, use.guard)[:1] if use.marks else ():
+            # A file named `test` that is only predicted gives no score to spoil.
+            if held.side.division or held.rows in run.scored:
+                yield use, held.rows, use.marks, held.side
+
+
+def _holds_more_than(run: Run, seen: Rows, part: Rows, guard: Guard) -> bool:
+    """Whether `seen` holds the held-out `part` along with other rows."""
+    above = {reach.rows: reach.guard for reach in reaches(run.log, part, guard, lambda step: True)}
+
+    def keeps_all(step: Derived) -> bool:
+        return isinstance(step, Resampled) or (isinstance(step, Subset) and step.cut.by is By.UNSURE)
+
+    is_stacked = False
+    for when, rows, _ in reaches(run.log, seen, guard, keeps_all):
+        is_stacked |= isinstance(rows, Concat)
+        if rows in above and compatible(above[rows], when) and (rows is not part or is_stacked):
+            return True
+    return False
+
+
+def overlap(run: Run, score: Score) -> Held | None:
+    """The held-out part that gives a score, if the model was fitted on some of its rows."""
+    fit, scored = score.prediction.fit, score.prediction.rows
+    guard = score.guard | score.prediction.guard
+    if fit is None or "tunes" in fit.traits or any(run.resamplings(scored, guard)):
+        return None
+    for held in run.held_out(scored, guard)[:1]:
+        if _was_fitted_on(run, fit, scored, held):
+            return held
+    for held in run.held_out(scored, guard, wholly=False)[:1]:
+        if _is_topped_up(run, fit, scored, held.guard):
+            return held
+    return None
+
+
+def _was_fitted_on(run: Run, fit: Fit, scored: Rows, held: Held) -> bool:
+    above = {reach.rows: reach for reach in reaches(run.log, scored, held.guard, lambda step: True)}
+    for reach in reaches(run.log, fit.rows, held.guard, _is_unbiased):
+        meeting = above.get(reach.rows)
+        if meeting is None or not compatible(meeting.guard, reach.guard):
+            continue
+        if _is_training_score(run, meeting, held) or not _is_independent(run, reach.through, meeting.through):
+            continue
+        if held.side.division or reach.rows is not held.rows or not reach.through:
+            return True
+    return False
+
+
+def _is_unbiased(step: Derived) -> bool:
+    return not isinstance(step, Subset) or step.cut.by in _UNBIASED
+
+
+def _is_training_score(run: Run, meeting: Reach, held: Held) -> bool:
+    """A held-out part may be divided again, and its new training side be fitted on and scored."""
+    steps = [*meeting.through, meeting.rows]
+    below = steps[: steps.index(held.rows)] if held.rows in steps else steps
+    return held.rows not in meeting.through and any(map(run.divisions.side, below))
+
+
+def _is_independent(run: Run, fitted: tuple[Derived, ...], scored: tuple[Derived, ...]) -> bool:
+    """Whether two ways down from the same rows surely don't keep out of each other's way."""
+    for place, step in enumerate(fitted):
+        if isinstance(step, Subset):
+            if any(isinstance(other, Subset) and other.cut.by is not By.UNSURE for other in scored):
+                return False
+        elif isinstance(step, Part):
+            later = fitted[place + 1 :]
+            if any(isinstance(each, Resampled) for each in later) and run.divisions.side(step):
+                return False  # That is resampling before a split, and has its own rule.
+            is_reshuffled = any(not isinstance(each, Part) for each in later)
+            if not all(
+                _differ(run, step, other, is_reshuffled) for other in scored if isinstance(other, Part)
+            ):
+                return False
+            if not any(isinstance(other, Part) for other in scored):
+                return False
+    return True
+
+
+def _differ(run: Run, first: Part, second: Part, is_reshuffled: bool) -> bool:
+    one, other = run.log.get(first.split, Split), run.log.get(second.split, Split)
+    if one is other or one.site == other.site or (one.is_folds and other.is_folds):
+        return False
+    if is_reshuffled or one.is_folds != other.is_folds or one.seed is None or other.seed is None:
+        return True
+    return isinstance(one.seed, int) and isinstance(other.seed, int) and one.seed != other.seed
+
+
+def _is_topped_up(run: Run, fit: Fit, scored: Rows, guard: Guard) -> bool:
+    """Whether a sample of the training rows was added to the held-out ones."""
+    trained = {reach.rows for reach in reaches(run.log, fit.rows, guard, _is_unbiased) if not reach.through}
+    trained |= {rows.of for rows in trained if isinstance(rows, Resampled)}
+    stacks = (rows for rows in ancestry(scored) if isinstance(rows, Concat) and rows not in run.fitted)
+    for added in (rows for stack in stacks for rows in stack.parts):
+        for _, rows, through in reaches(run.log, added, guard, lambda step: isinstance(step, Subset)):
+            is_sample = any(isinstance(step, Subset) and step.cut.by is By.CHANCE for step in through)
+            if is_sample and surely(rows) in trained and run.is_training_part(rows, guard):
+                return True
+    return False

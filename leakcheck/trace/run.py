@@ -1,0 +1,106 @@
+"""One entry's events, and the basic queries on them. A query that finds nothing means "can't tell"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, cast
+
+from leakcheck.domain.guards import Guard
+from leakcheck.domain.rows import Resampled, Rows, ancestry
+from leakcheck.trace.divisions import Division, Divisions, Side
+from leakcheck.trace.events import (
+    AnEvent,
+    Apply,
+    Event,
+    Feed,
+    Fit,
+    Log,
+    Predict,
+    Resample,
+    Score,
+    Split,
+)
+from leakcheck.trace.lineage import Search
+
+
+class Held(NamedTuple):
+    """The term that makes some rows a training part or a held-out part."""
+
+    guard: Guard
+    rows: Rows
+    side: Side
+
+
+class Run:
+    def __init__(self, log: Log, events: Sequence[Event]) -> None:
+        self.log = log
+        self._events: dict[type[Event], list[Event]] = {}
+        for event in events:
+            self._events.setdefault(type(event), []).append(event)
+        self._resamplings = Search(log, lambda rows: isinstance(rows, Resampled))
+        self._tests = Search(log, lambda rows: self._is_side(rows, is_test=True))
+        self._trainings = Search(log, lambda rows: self._is_side(rows, is_test=False))
+
+    def of(self, kind: type[AnEvent]) -> list[AnEvent]:
+        return cast(list[AnEvent], self._events.get(kind, []))
+
+    @cached_property
+    def divisions(self) -> Divisions:
+        return Divisions(self)
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        return self.of(Score)
+
+    @cached_property
+    def models(self) -> list[Fit]:
+        return [fit for fit in self.of(Fit) if fit.is_model]
+
+    @cached_property
+    def fitted(self) -> set[Rows]:
+        """Every term that a model's training rows derive from."""
+        return set(ancestry(*(fit.rows for fit in self.models if "tunes" not in fit.traits)))
+
+    @cached_property
+    def scored(self) -> set[Rows]:
+        return set(ancestry(*(score.prediction.rows for score in self.scores)))
+
+    @cached_property
+    def divided(self) -> set[Rows]:
+        return set(
+            ancestry(*(rows for split in self.of(Split) if not split.is_folds for rows, _ in split.tables))
+        )
+
+    @cached_property
+    def used(self) -> set[Rows]:
+        return set(ancestry(*self.log.read))
+
+    @cached_property
+    def everything(self) -> set[Rows]:
+        events = (*self.of(Resample), *self.of(Fit), *self.of(Predict), *self.of(Apply), *self.of(Feed))
+        return set(ancestry(*(event.rows for event in events)))
+
+    def resamplings(self, rows: Rows, guard: Guard) -> Iterator[Resample]:
+        """The resamplings that made these rows, nearest first."""
+        terms = (cast(Resampled, origin.rows) for origin in self._resamplings.in_part(rows, guard))
+        return (self.log.get(number, Resample) for number in dict.fromkeys(term.event for term in terms))
+
+    def resamplings_before(self, division: Division) -> list[Resample]:
+        found = (each for rows, _ in division.tables for each in self.resamplings(rows, division.event.guard))
+        return list(dict.fromkeys(found))
+
+    def held_out(self, rows: Rows, guard: Guard, *, wholly: bool = True) -> list[Held]:
+        """The held-out parts that these rows come from, nearest first."""
+        origins = self._tests.wholly(rows, guard) if wholly else self._tests.in_part(rows, guard)
+        return [Held(when, term, side) for when, term in origins if (side := self.divisions.side(term))]
+
+    def is_training_part(self, rows: Rows, guard: Guard) -> bool:
+        return bool(self._trainings.wholly(rows, guard))
+
+    def fits_on(self, resample: Resample) -> list[Fit]:
+        return [fit for fit in self.of(Fit) if resample in self.resamplings(fit.rows, fit.guard)]
+
+    def _is_side(self, rows: Rows, *, is_test: bool) -> bool:
+        side = self.divisions.side(rows)
+        return side is not None and side.is_test == is_test
