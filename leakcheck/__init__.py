@@ -33,10 +33,10 @@ def check_paths(
     from leakcheck.sources.discovery import discover
 
     settings = Settings(config=config, select=select, ignore=ignore, exclude=exclude, baseline=baseline)
-    named = list(map(Path, paths or ["."]))
-    files = discover(named, exclude=settings.excludes).files
+    given = list(map(Path, paths or ["."]))
     linter = Linter(settings, jobs=jobs)
-    return list(linter.report(linter.lint(files, named=named)).findings)
+    outcome = linter.lint(discover(given, exclude=settings.excludes), given)
+    return list(linter.report(outcome).findings)
 
 
 def check_source(
@@ -53,8 +53,9 @@ def check_source(
     """
     from leakcheck.config import Settings
     from leakcheck.linter import Linter
-    from leakcheck.sources.discovery import relative
+    from leakcheck.sources.discovery import Discovered, relative
 
     name = relative(Path(path))
     linter = Linter(Settings(config=config, select=select, ignore=ignore), jobs=1)
-    return list(linter.report(linter.lint([name], overlay={name: text})).findings)
+    outcome = linter.lint(Discovered(files=[name], named=[name], empty=[]), overlay={name: text})
+    return list(linter.report(outcome).findings)

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from leakcheck.analysis import analyse
+from leakcheck.analysis import AnalysisFailed, analyse
 from leakcheck.config import Settings
 from leakcheck.config.selection import INCOMPLETE, UNREADABLE
+from leakcheck.errors import LeakcheckError
 from leakcheck.excerpts import Excerpts
 from leakcheck.finding import Finding
 from leakcheck.paths import absolute
 from leakcheck.report import Report
+from leakcheck.sources.discovery import Discovered
 from leakcheck.triage.comments import IgnoreComments
 from leakcheck.triage.sift import one_per_cause, unsilenced
 
@@ -27,6 +29,14 @@ class Outcome(NamedTuple):
     excerpts: Excerpts
 
 
+class PartlyFailed(LeakcheckError):
+    """A bug stopped the analysis of some files. `outcome` is worth showing, but not acting on."""
+
+    def __init__(self, message: str, outcome: Outcome) -> None:
+        super().__init__(message)
+        self.outcome = outcome
+
+
 class Linter(NamedTuple):
     settings: Settings
     jobs: int | None = None
@@ -34,16 +44,18 @@ class Linter(NamedTuple):
     progress: Callable[[int, int], None] | None = None
 
     def lint(
-        self, files: Sequence[str], *, named: Sequence[Path] = (), overlay: Mapping[str, str] | None = None
+        self, targets: Discovered, paths: Sequence[Path] = (), overlay: Mapping[str, str] | None = None
     ) -> Outcome:
-        """`files` were found under the `named` paths; `overlay` holds text that stands in for files."""
-        overlay = overlay or {}
+        """`targets` were found under `paths`; `overlay` holds text that stands in for files."""
+        found, failure = self._analyse(targets, overlay)
         excerpts = Excerpts(overlay)
         comments = IgnoreComments(excerpts)
-        found = list(self._analyse(files, overlay))
         kept = unsilenced(found, self.settings, comments)
-        idle = list(self._idle_comments(comments, files, named, found))
-        return Outcome(files, kept + unsilenced(idle, self.settings, comments), excerpts)
+        idle = list(self._idle_comments(comments, targets.files, paths, found))
+        outcome = Outcome(targets.files, kept + unsilenced(idle, self.settings, comments), excerpts)
+        if failure:
+            raise PartlyFailed(str(failure), outcome) from failure
+        return outcome
 
     def report(self, outcome: Outcome) -> Report:
         """What is left after the baseline, once for each cause."""
@@ -55,25 +67,34 @@ class Linter(NamedTuple):
             shown = one_per_cause(new_findings(findings, sorted(baselines), excerpts))
         return Report(shown, len(files), excerpts, baselined=len(everything) - len(shown))
 
-    def _analyse(self, files: Sequence[str], overlay: Mapping[str, str]) -> Iterator[Finding]:
+    def _analyse(
+        self, targets: Discovered, overlay: Mapping[str, str] | None
+    ) -> tuple[list[Finding], AnalysisFailed | None]:
         by_models: dict[tuple[Model, ...], list[str]] = {}
-        for path in files:
+        for path in targets.files:
             by_models.setdefault(self.settings.for_file(path).models, []).append(path)
-        for models, group in by_models.items():
-            yield from analyse(
-                group,
-                extra_models=models,
-                jobs=self.jobs,
-                cache_dir=self.cache_dir,
-                overlay=overlay,
-                progress=self.progress,
-            )
+        findings, failure = [], None
+        for models, files in by_models.items():
+            try:
+                findings += analyse(
+                    files,
+                    named=targets.named,
+                    extra_models=models,
+                    jobs=self.jobs,
+                    cache_dir=self.cache_dir,
+                    overlay=overlay,
+                    progress=self.progress,
+                )
+            except AnalysisFailed as error:
+                findings += error.findings
+                failure = error
+        return findings, failure
 
     def _idle_comments(
-        self, comments: IgnoreComments, files: Sequence[str], named: Sequence[Path], found: list[Finding]
+        self, comments: IgnoreComments, files: Sequence[str], paths: Sequence[Path], found: list[Finding]
     ) -> Iterator[Finding]:
         """A comment may be there for code that wasn't analysed, so only a full run calls it unused."""
-        folders = list(map(absolute, named))
+        folders = list(map(absolute, paths))
         gaps = [absolute(gap.location.path) for gap in found if gap.code in (UNREADABLE, INCOMPLETE)]
         for path in files:
             yield from comments.invalid(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -14,6 +15,9 @@ def main() -> NoReturn:
     try:
         sys.exit(_dispatch(sys.argv[1:]))
     except KeyboardInterrupt:
+        # Python aborts if it shuts down while the parser's thread is in native code.
+        if f"{__name__}.check" in sys.modules:
+            os._exit(_INTERRUPTED)
         sys.exit(_INTERRUPTED)
 
 

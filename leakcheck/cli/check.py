@@ -12,7 +12,7 @@ from leakcheck.catalog import Level, rules
 from leakcheck.cli.options import comma_separated, report_options
 from leakcheck.cli.output import is_terminal, show_progress, tell, write, write_report
 from leakcheck.config import Settings
-from leakcheck.linter import Linter, Outcome
+from leakcheck.linter import Linter, Outcome, PartlyFailed
 from leakcheck.paths import absolute
 from leakcheck.report import Renderer, renderer
 from leakcheck.report.base import counted
@@ -99,10 +99,17 @@ def check(
         progress=show_progress if is_terminal(sys.stderr) else None,
     )
     paths = paths or (Path(),)
-    found = discover(paths, exclude=settings.excludes, force_exclude=force_exclude, tracked_only=tracked_only)
-    for path in found.empty:
+    targets = discover(
+        paths, exclude=settings.excludes, force_exclude=force_exclude, tracked_only=tracked_only
+    )
+    for path in targets.empty:
         tell("warning", f"{path}: no Python files or notebooks to check")
-    outcome = linter.lint(found.files, named=paths)
+    try:
+        outcome = linter.lint(targets, paths)
+    except PartlyFailed as failure:
+        if write_baseline is None:
+            write_report(linter.report(failure.outcome), render, output)
+        raise
 
     if write_baseline is not None:
         _accept(outcome, write_baseline)

@@ -38,14 +38,13 @@ def digest_of(finding: Finding, excerpts: Excerpts) -> str:
     location = finding.location
     if finding.code == INCOMPLETE:  # It is about a whole entry, not about the line that it points to.
         return _hash(b"")
-    if finding.code == UNREADABLE and not excerpts.lines(location):
-        return _file_hash(location.path)
-    lines = excerpts.lines(location)
-    if lines and finding.code != UNREADABLE:
+    if finding.code == UNREADABLE:  # Any edit near code that can't be read might add a leak.
+        cell = excerpts.cell(location)
+        return _code_hash(cell.text) if cell else _file_hash(location.path)
+    if lines := excerpts.lines(location):
         lines[-1] = lines[-1][: location.end_column - 1]
         lines[0] = lines[0][location.column - 1 :]
-    code = _UNICODE_PREFIX.sub("", without_comments("\n".join(lines)).lower())
-    return _hash(_PUNCTUATION.sub("", _BARE_POINT.sub("", code)).encode())
+    return _code_hash("\n".join(lines))
 
 
 def fingerprints(findings: Iterable[Finding], excerpts: Excerpts) -> Iterator[str]:
@@ -58,8 +57,12 @@ def fingerprints(findings: Iterable[Finding], excerpts: Excerpts) -> Iterator[st
         yield _hash(ascii((*identity, seen[identity])).encode())
 
 
+def _code_hash(code: str) -> str:
+    code = _UNICODE_PREFIX.sub("", without_comments(code).lower())
+    return _hash(_PUNCTUATION.sub("", _BARE_POINT.sub("", code)).encode())
+
+
 def _file_hash(path: str) -> str:
-    """Any edit to a file that can't be read might add a leak, so it makes the finding new."""
     try:
         if Path(path).is_file():
             with Path(path).open("rb") as file:
