@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -19,6 +20,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import leakcheck
 from leakcheck.sources.discovery import discover
 from leakcheck.sources.source import UnreadableSource, read_source
 
@@ -206,6 +208,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=benchmarks, default=benchmarks)
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
+    compileall.compile_dir(Path(leakcheck.__file__).parent, quiet=1)  # As an installer does.
     print("| Work / baseline | Seconds | Baseline | Ratio | Target | Peak MB |\n|---|--:|--:|--:|--:|--:|")
     for name in options.only:
         benchmark, needs = benchmarks[name]

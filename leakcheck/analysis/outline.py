@@ -74,7 +74,9 @@ def _without_prose(code: str) -> str:
     from leakcheck.sources.scanner import STRING_OR_COMMENT
 
     def kept(match: re.Match[str]) -> str:
-        is_docstring = match[0].startswith(('"""', "'''")) and code[match.start() - 1].isspace()
+        is_docstring = (
+            match[0].startswith(('"""', "'''")) and not code[match.start() - 1 : match.start()].isalpha()
+        )
         return " " if is_docstring or match[0][0] == "#" else match[0]
 
     return STRING_OR_COMMENT.sub(kept, code)

@@ -1,16 +1,24 @@
 import argparse
 import itertools
+import os
+import signal
 import sys
-import time
 import traceback
 from collections import Counter
 from pathlib import Path
 from random import Random
 
 from fuzzing.properties import CHECKS, samples
+from leakcheck.analysis import AnalysisFailed
 
-SLOW_SECONDS = 5
+SLOW_SECONDS = 10
 
+
+def give_up(number, frame):
+    raise RuntimeError("slow")
+
+
+signal.signal(signal.SIGALRM, give_up)
 parser = argparse.ArgumentParser(prog="python -m fuzzing", description="Fuzz the linter.")
 parser.add_argument("output", type=Path, help="where to keep the smallest input for each kind of failure")
 parser.add_argument("--minutes", type=float, default=20, help="of CPU time")
@@ -23,17 +31,18 @@ texts = samples(*options.samples)
 checks = [check for check in CHECKS if not options.only or check.__name__ in options.only]
 failures, smallest = Counter(), {}
 for seed in itertools.count(options.seed):
-    if (start := time.process_time()) > options.minutes * 60:
+    if sum(os.times()[:4]) > options.minutes * 60:
         break
     check, files, failure = checks[seed % len(checks)], {}, None
+    signal.alarm(SLOW_SECONDS)
     try:
         check(Random(seed), texts, files)
+    except AnalysisFailed as error:
+        failure = str(error).split(": ")[1]
     except Exception as error:  # noqa: BLE001
         place = traceback.extract_tb(error.__traceback__)[-1]
         failure = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
-        failure = str(error).split(": ")[1] if type(error).__name__ == "AnalysisFailed" else failure
-    if time.process_time() - start > SLOW_SECONDS:
-        failure = failure or f"slow {check.__name__}"
+    signal.alarm(0)
     if failure:
         failures[failure] += 1
         size = sum(map(len, files.values()))

@@ -100,7 +100,8 @@ def engine_finishes(random, texts, files):
     files["helper.py"] = generated(random, 4) if "helper" in text else ""
     path = random.choice(["a.py", "a.ipynb"])
     files[path] = text if path == "a.py" else as_notebook(text, random)
-    findings = analyse(files, overlay=files, jobs=1)
+    findings = analyse(files, overlay=files)
+    assert not any("crashed" in finding.message for finding in findings)
     assert all(finding.rule and finding.location.path in files for finding in findings)
     if findings and random.random() < 0.2:
         assert analyse(files, overlay=files, jobs=1) == findings

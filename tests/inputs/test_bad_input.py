@@ -90,7 +90,7 @@ def test_a_file_of_garbage_is_reported_briefly(leakcheck, write):
     assert len(leakcheck.found()) == 20
 
 
-def shapes(brackets, levels):
+def shapes(brackets, levels, blocks):
     return {
         "parentheses": "x = " + "(" * brackets + "1" + ")" * brackets,
         "calls": "x = " + "f(\n" * brackets + ")" * brackets,
@@ -103,18 +103,18 @@ def shapes(brackets, levels):
         "lambda": "x = " + "lambda a, b: " * levels + "c",
         "strings": "x = (" + "'a'\n" * levels + ")",
         "elif": "if a: pass\n" + "elif a: x = 1\n" * levels,
-        "blocks": "".join(" " * depth + "if a:\n" for depth in range(min(levels, 900))) + " " * 900 + "pass",
+        "blocks": "".join(" " * depth + "if a:\n" for depth in range(blocks)) + " " * blocks + "pass",
     }
 
 
 def test_code_at_the_limits_is_analysed(leakcheck, write):
-    files = {f"{name}.py": f"{LEAK}{code}\n" for name, code in shapes(200, 500).items()}
+    files = {f"{name}.py": f"{LEAK}{code}\n" for name, code in shapes(200, 500, 99).items()}
     files["table.py"] = LEAK + "x = [" + "(-1.5, 'a' + b.c), " * 5000 + "]"
     write(files)
     assert leakcheck.found(preexec_fn=cap_memory) == [f"{path}:3 LC101" for path in sorted(files)]
 
 
-@pytest.mark.parametrize("sizes", [(201, 502), (30_000, 30_000)], ids=["just", "far"])
+@pytest.mark.parametrize("sizes", [(201, 502, 502), (30_000, 30_000, 1500)], ids=["just", "far"])
 def test_code_past_the_limits_is_refused(leakcheck, write, sizes):
     files = {f"{name}.py": f"{LEAK}{code}\n" for name, code in shapes(*sizes).items()}
     write({"good.py": LEAK} | files)

@@ -82,11 +82,7 @@ def test_a_caller_of_the_projects_own_wrappers_is_not_filtered_out(leakcheck, wr
 
 
 def test_a_new_model_in_the_configuration_is_seen(leakcheck, write):
-    write(
-        {
-            "a.py": f"from team import Balancer\n{IMPORTS}X_res, y_res = Balancer().fit_transform(X, y)\n{SPLIT}"
-        }
-    )
+    write({"a.py": f"import team\n{IMPORTS}X_res, y_res = team.Balancer().fit_transform(X, y)\n{SPLIT}"})
     before = leakcheck.found()
     write(
         {"leakcheck.toml": 'models = [{name = "team.Balancer", effect = "transformer", traits = ["learns"]}]'}

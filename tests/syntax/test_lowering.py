@@ -80,7 +80,7 @@ def test_a_function_knows_its_names_and_whether_it_yields():
 def test_positions_are_those_of_pythons_own_parser():
     code = (
         "for f in (a + b).é(  # f(\n    'ü)', k=[x for x in y()],\n)[0]:\n"
-        "    async def g(a: T[int] = h(), /) -> U[V]: print(f'{i(1)!r:{j()}} {{', iff() if ifs() else .5.hex())\n"
+        "    async def g(a: T[int] = h(), /) -> U: print(f'{i(1)!r:{j()}}{{', iff() if s() else .5.hex())\n"
     )
     module = parse_text(code)
     assert sum(isinstance(node, ir.Call) for node in walk(module.body)) == 8

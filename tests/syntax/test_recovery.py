@@ -57,7 +57,7 @@ def test_a_broken_assignment_still_rebinds_its_targets():
         "try:\n\tif x <> 0777L: a()\n        exec 'x'\nexcept E, e:\n\traise E, 'x'\nx = ur'', b()",
         "\u200b\nx =\xa0a()\n\u200bb()",
         "# %%\n%%bash\necho it's $(c())\n# %%\n%%time\na()\n!ls\nb()",
-        "a()\n# Commented out IPython magic to ensure Python compatibility.\n# %%time\n# if x:\n#     b()\n\n# c()",
+        "a()\n# Commented out IPython magic.\n# %%time\n# if x:\n#     b()\n\n# c()",
     ],
 )
 def test_ordinary_scripts_are_read_without_complaint(code):
