@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -49,10 +50,16 @@ def holds_sampler(estimator: Any) -> bool:
     )
 
 
-def effect_of(sampler: Any) -> Effect:
+def passes_rows_to_samplers(estimator: Any) -> bool:
+    """A pipeline or a wrapper. What imbalanced-learn's own samplers call is their business."""
+    is_wrapper = hasattr(type(estimator), "fit_resample") and not is_a(estimator, "SamplerMixin")
+    return isinstance(estimator, Pipeline) or is_wrapper
+
+
+def effect_of(sampler: Any, grew: bool) -> Effect:
     if is_a(sampler, "RandomOverSampler"):
         return Effect.COPIES
-    return Effect.SYNTHESISES if is_a(sampler, "BaseOverSampler", "SMOTEENN", "SMOTETomek") else Effect.DROPS
+    return Effect.SYNTHESISES if grew or is_a(sampler, "SMOTEENN") else Effect.DROPS
 
 
 def learning_steps(transformer: Any, before: dict[str, Any] | None = None) -> Iterator[Any]:
@@ -85,7 +92,11 @@ def frozen_steps(estimator: Any) -> list[Any]:
     if not isinstance(estimator, BaseEstimator):
         return []
     nested = estimator.get_params(deep=True).values()
-    return [part.estimator for part in nested if isinstance(part, FrozenEstimator)]
+    # As in `FunctionTransformer(scaler.transform)`.
+    bound = [
+        part.__self__ for part in nested if isinstance(part, MethodType) and part.__name__ == "transform"
+    ]
+    return [part.estimator for part in nested if isinstance(part, FrozenEstimator)] + bound
 
 
 def own_split(model: Any, rows: int) -> str | None:

@@ -9,7 +9,6 @@ import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.metrics import check_scoring
 from sklearn.model_selection import check_cv
-from sklearn.pipeline import Pipeline
 from sklearn.utils import indexable
 from sklearn.utils.metaestimators import _safe_split
 from sklearn.utils.multiclass import type_of_target
@@ -152,7 +151,7 @@ class _Steps:
             return None
         # The library's own nesting hands a step the training rows. Only the user's code can do otherwise.
         by_user = call.direct or is_a(parent.owner, "FunctionTransformer")
-        if call.kind is Kind.RESAMPLE and (by_user or isinstance(parent.owner, Pipeline)):
+        if call.kind is Kind.RESAMPLE and (by_user or estimators.passes_rows_to_samplers(parent.owner)):
             return self._sampler(call, is_whole_fold=height(parent.data) == self._train_rows)
         if call.kind is Kind.FIT:
             self._fitted[id(step)] = step

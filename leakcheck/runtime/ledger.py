@@ -81,9 +81,7 @@ class Ledger:
         content = content_of(output)
         if content is None or len(content.rows) != len(source):
             return
-        twin = self._by_digest.get(content.digest)
-        # The output is the input, or a step inside the user's own transformer has already explained it.
-        if twin and (twin is source or twin.serial > since):
+        if content.digest == source.content.digest or self._made_since(since, content):
             return
         kept = same_columns(content.columns, source.content.columns)
         table = self._new(content, Link(source, np.arange(len(source)), np.where(kept == NONE, MIXED, kept)))
@@ -92,11 +90,11 @@ class Ledger:
             table.made_by = Shaping(fit, (kept == NONE) | (fit.selects is not None))
         self.keep(table)
 
-    def resampled(self, resampling: Resampling, output: Any, target: Any) -> Table | None:
-        """Sets `resampling.effect`. None if the sampler changed nothing."""
+    def resampled(self, resampling: Resampling, output: Any, target: Any, since: int) -> None:
+        """Sets `resampling.effect`. `since` is the serial at which the sampler was called."""
         source, content = resampling.source, content_of(output)
-        if content is None or content.total == source.content.total:
-            return None
+        if content is None or content.total == source.content.total or self._made_since(since, content):
+            return
         table = self._new(content)
         table.made_by, table.labels = resampling, labels_of(target)
         rows = source.index.pair(table.index)
@@ -110,7 +108,7 @@ class Ledger:
             table.originals = ~added if source.originals is None else ~added & source.originals[rows]
         columns = np.arange(table.width) if table.width == source.width else np.full(table.width, MIXED)
         table.links = [Link(source, rows, columns)]
-        return self.keep(table)
+        self.keep(table)
 
     def keep(self, table: Table) -> Table:
         for used in (*(link.parent for link in table.links if link.parent in self._tables), table):
@@ -132,6 +130,11 @@ class Ledger:
             del self._tables[table]
             if self._by_digest.get(table.content.digest) is table:
                 del self._by_digest[table.content.digest]
+
+    def _made_since(self, serial: int, content: Content) -> bool:
+        """Whether a step inside the user's own estimator has already explained this output."""
+        twin = self._by_digest.get(content.digest)
+        return twin is not None and twin.serial > serial
 
     def _new(self, content: Content, *links: Link) -> Table:
         self.serial += 1

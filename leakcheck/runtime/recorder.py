@@ -210,19 +210,23 @@ class Recorder:
         if isinstance(sampler, Pipeline):
             call.transparent = call.direct
             return None
-        # Samplers inside samplers, inside ensembles and in `make_imbalance` are those things' own business.
-        is_step = parent is not None and isinstance(parent.owner, Pipeline) and not _in_ensemble(call)
+        # This leaves out the samplers inside ensembles and `make_imbalance`.
+        is_step = parent and estimators.passes_rows_to_samplers(parent.owner) and not _in_ensemble(call)
         if not call.direct and not is_step:
             return None
-        self.observed["resampling"] += 1
+        if parent is None or parent.kind is not Kind.RESAMPLE or parent.transparent:
+            self.observed["resampling"] += 1
         source = self.ledger.read(data, call.target) if call.direct else None
+        since = self.ledger.serial
 
         def resampled(output: Any) -> None:
             name, before, after = name_of(sampler), height(data), height(output[0])
             if source is not None:
-                self.ledger.resampled(Resampling(name, call.site, Effect.DROPS, source), *output[:2])
+                self.ledger.resampled(
+                    Resampling(name, call.site, Effect.DROPS, source), *output[:2], since=since
+                )
             if is_step and parent and after != before:
-                parent.resampled = name, estimators.effect_of(sampler), after
+                parent.resampled = name, estimators.effect_of(sampler, after > before), after
             if (ratio := practice.scale_ratio(sampler, data) or 0) >= practice.WILD_SCALE_RATIO:
                 self._judge.verdicts.report(messages.unscaled(name, ratio, call.site))
             if share := practice.broken_one_hot_share(sampler, data, output[0]):
@@ -239,7 +243,8 @@ class Recorder:
 
         def drawn(output: Any) -> None:
             draw = Resampling(call.name, call.site, Effect.COPIES, source, by_hand=True)
-            self.ledger.resampled(draw, output[0] if is_function and len(call.args) > 1 else output, None)
+            rows = output[0] if is_function and len(call.args) > 1 else output
+            self.ledger.resampled(draw, rows, None, since=self.ledger.serial)
 
         return drawn
 
@@ -270,7 +275,7 @@ class Recorder:
         if earlier := _resampled_step(call, height(call.data)):
             self._judge.verdicts.report(messages.resampled_first(*earlier, call.site, call.site, folds=True))
         # The outer folds were judged, and the inner ones are made of their training rows.
-        is_inner = any(outer.folding for outer in call.enclosing())
+        is_inner = _is_folding(call if call.direct or parent is None else parent)
         if parent is not None and not call.direct:
             parent.folding = self._saw_model = True
         if is_inner or (whole := self.ledger.read(call.data, call.target)) is None:

@@ -1,0 +1,89 @@
+"""`leakcheck run`. Each start imports scikit-learn, so a test checks several things at once."""
+
+import json
+import sys
+
+LEAKY = """\
+from imblearn.over_sampling import SMOTE
+from sklearn.datasets import make_classification
+from sklearn.model_selection import cross_val_score
+from sklearn.tree import DecisionTreeClassifier
+X, y = make_classification(300, weights=[0.9], random_state=0)
+é = 1; X, y = SMOTE(random_state=0).fit_resample(X, y)
+print(cross_val_score(DecisionTreeClassifier(), X, y))
+"""
+CLEAN = LEAKY.replace("é = 1; X, y = ", "")
+SURROUNDINGS = """\
+import os, sys, __main__
+print([sys.argv, sys.path[0], __name__, __file__, __main__.__file__, __package__])
+"""
+
+
+def test_a_script_sees_what_it_would_under_python(leakcheck, write):
+    write({"src/train.py": SURROUNDINGS + "import helper\nsys.exit(0)", "src/helper.py": CLEAN})
+    call = ["src/train.py", "--format", "x", "-h", "--", "-m"]
+    done = leakcheck("run", *call)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[0] == leakcheck.other(sys.executable, *call).stdout.splitlines()[0]
+    assert "observed 1 resampling, 1 split" in done.stderr
+
+
+def test_a_module_with_json_and_a_rescore(leakcheck, write):
+    write(
+        {"lab/__init__.py": "", "lab/train.py": LEAKY + "import os; os.system('echo child'); os.chdir('lab')"}
+    )
+    done = leakcheck("run", "--format", "json", "--rescore", "-m", "lab.train")
+    assert done.returncode == 1, done.stderr
+    (finding,) = json.loads(done.stdout)["findings"]
+    assert [finding[key] for key in ("code", "path", "line", "column")] == ["LC102", "lab/train.py", 6, 15]
+    assert "with resampling inside the folds" in finding["trace"][-1]["message"]
+    assert "child" in done.stderr
+    assert "rescore: lab/train.py:7:7: score 0." in done.stderr
+
+
+def test_a_notebook_runs_in_its_folder_and_a_failure_keeps_the_findings(leakcheck, write):
+    sources = [
+        "!touch ran\nopen('beside.txt').close()",
+        "%%time\n" + LEAKY,
+        "display(1)\n1 / 0",
+        "print('after')",
+    ]
+    cells = [{"cell_type": "markdown", "source": "Title"}]
+    cells += [{"cell_type": "code", "source": source} for source in sources]
+    write({"lab/nb.ipynb": json.dumps({"cells": cells}), "lab/beside.txt": ""})
+    done = leakcheck("run", "--format", "concise", "lab/nb.ipynb")
+    assert done.returncode == 2
+    assert "lab/nb.ipynb:cell 3:7:15" in done.stdout
+    assert "after" not in done.stdout
+    assert 'nb.ipynb:cell 4", line 2' in done.stderr
+    assert "failed with ZeroDivisionError" in done.stderr
+    assert "programs.py" not in done.stderr
+    assert "cell 2 runs without its magics" in done.stderr
+    assert not (leakcheck.folder / "lab/ran").exists()
+
+
+def test_a_failing_exit_status_is_an_error(leakcheck, write):
+    write({"train.py": CLEAN + "raise SystemExit(1)"})
+    done = leakcheck("run", "train.py")
+    assert (done.returncode, "exited with status 1" in done.stderr) == (2, True)
+    assert "No findings" not in done.stdout
+
+
+def test_observing_nothing_is_an_error(leakcheck, write):
+    write({"idle.py": "print('hello')"})
+    done = leakcheck("run", "idle.py")
+    assert (done.returncode, done.stdout) == (2, "hello\n")
+    assert "nothing was checked" in done.stderr
+
+
+def test_wrong_calls(leakcheck):
+    assert leakcheck("run").returncode == 2
+    done = leakcheck("run", "absent.py")
+    assert (done.returncode, done.stderr) == (2, "error: absent.py: no such file\n")
+
+
+def test_a_missing_extra_is_named(leakcheck):
+    hide = "import sys; sys.modules['imblearn'] = None; from leakcheck.cli import main; main()"
+    done = leakcheck.other(sys.executable, "-c", hide, "run", "train.py")
+    assert done.returncode == 2
+    assert "python -m pip install imbalanced-learn" in done.stderr
