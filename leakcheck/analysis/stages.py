@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from os.path import commonprefix
+from itertools import takewhile
 
 from leakcheck.analysis.combine import true_entries
 from leakcheck.analysis.results import Entry, EntryResult
@@ -37,14 +37,17 @@ def _writer(reader: Entry, path: str, writers: Mapping[str, list[tuple[str, Entr
     if len(candidates) > _MOST_WRITERS:
         return None
     nearness = {
-        entry: len(commonprefix([reader.path.split("/")[:-1], entry.path.split("/")[:-1]]))
+        entry: _shared_folders(reader.path, entry.path)
         for written, entry in candidates
-        if same_file(path, written)
+        if same_file(path, written) and entry != reader
     }
-    if reader in nearness:  # It updates a file in place.
-        del nearness[reader]
     nearest = [entry for entry, shared in nearness.items() if shared == max(nearness.values())]
     return nearest[0] if len(nearest) == 1 else None
+
+
+def _shared_folders(first: str, second: str) -> int:
+    pairs = zip(first.split("/")[:-1], second.split("/")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def _add_in_order(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from leakcheck.checks import practice, preprocessing, resampling
+from leakcheck.checks.draft import Draft
+from leakcheck.engine.machine import Site
 from leakcheck.finding import Finding
 from leakcheck.trace.run import Run
 
@@ -27,7 +29,7 @@ _CHECKS = (
 
 def check(run: Run) -> list[Finding]:
     """One finding for each rule, place and chain of callers."""
-    found = {}
+    found: dict[tuple[str, Site], Draft] = {}
     for each in _CHECKS:
         for draft in each(run):
             found.setdefault((draft.code, draft.site), draft)

@@ -37,10 +37,10 @@ def sampler_in_sklearn_pipeline(run: Run) -> Iterator[Draft]:
 def unscaled_smote(run: Run) -> Iterator[Draft]:
     for resample in run.of(Resample):
         scale = resample.features.scale
-        if "distance" not in resample.traits or scale > Scale.UNSEEN:
+        if "distance" not in resample.traits or scale > Scale.OBSCURED:
             continue
         scaler = scaler_after(run, resample)
-        if scaler or scale is Scale.RAW or resample.is_step:
+        if scaler or scale is Scale.RAW or (resample.is_step and scale is Scale.UNSEEN):
             yield Draft(
                 "LC303",
                 resample.site,

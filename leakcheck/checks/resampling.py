@@ -44,7 +44,7 @@ def resampled_test_set(run: Run) -> Iterator[Draft]:
         if resample.is_sealed:
             continue
         for held in run.held_out(resample.rows, resample.guard)[:1]:
-            if is_evaluation_data(run, resample, held):
+            if is_evaluation_data(run, resample):
                 yield Draft(
                     "LC103",
                     resample.site,

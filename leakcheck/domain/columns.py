@@ -43,6 +43,12 @@ def blend(traits: Iterable[Traits]) -> Traits:
     return Traits(scale, marks, encoding)
 
 
+class Dummies(NamedTuple):
+    """The key of one-hot columns, whose own names start with those of the columns that they replace."""
+
+    sources: tuple[str, ...]
+
+
 class Columns(NamedTuple):
     """Columns that the code singled out, and the `rest`, if there are any.
 
@@ -80,6 +86,13 @@ class Columns(NamedTuple):
         if any(key not in self.named for key in keys):
             picked |= {key: traits for key, traits in self.named.items() if not _is_literal(key)}
         return Columns(None, picked)
+
+    def listed(self, names: Sequence[str]) -> Columns:
+        """Without the one-hot columns, unless one of the names may be theirs."""
+        dummies = (key for key in self.named if isinstance(key, Dummies))
+        return self.without(
+            [key for key in dummies if not any(name.startswith(key.sources) for name in names)]
+        )
 
     def some(self) -> Columns:
         """Columns picked by position or by unknown names. A lone encoded one is probably the labels."""

@@ -9,7 +9,7 @@ TRUTHY = object()
 
 
 class Fact(NamedTuple):
-    """`subject == value`, or `bool(subject)` when `value` is TRUTHY; negated unless it `holds`."""
+    """`subject == value`; `in` for a frozenset; `bool(subject)` for TRUTHY. Negated unless it `holds`."""
 
     subject: Hashable
     value: Hashable
@@ -39,10 +39,15 @@ def compatible(first: Guard, second: Guard) -> bool:
     for subject, value, holds in first - second:
         if (subject, value, not holds) in second:
             return False
-        if holds and value is not TRUTHY and any(_is_other_value(fact, subject) for fact in second):
+        if holds and value is not TRUTHY and any(_rules_out(fact, subject, value) for fact in second):
             return False
     return True
 
 
-def _is_other_value(fact: Fact, subject: Hashable) -> bool:
-    return fact.subject == subject and fact.holds and fact.value is not TRUTHY
+def _rules_out(fact: Fact, subject: Hashable, value: Hashable) -> bool:
+    is_equality = fact.holds and fact.value is not TRUTHY and fact.subject == subject
+    return is_equality and _allowed(fact.value).isdisjoint(_allowed(value))
+
+
+def _allowed(value: Hashable) -> frozenset[Hashable]:
+    return value if isinstance(value, frozenset) else frozenset({value})

@@ -30,6 +30,8 @@ class Source(Rows):
     names: tuple[str, ...] = ()
     """What the code calls them, most telling first."""
     is_generated: bool = False
+    is_input: bool = False
+    """A file or a parameter, and not the result of a call that isn't understood."""
     is_blank: bool = False
     """An empty frame or an array of zeros, which takes the rows of what is put in it."""
 

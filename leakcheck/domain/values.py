@@ -60,13 +60,15 @@ class Arguments(NamedTuple):
 class Unknown(Value):
     """A value that can't be computed. It has an identity, so that two tests of it agree."""
 
-    __slots__ = ("_derived", "made_by", "marks", "member_of", "promoted", "slots", "trail")
+    __slots__ = ("_derived", "made_by", "marks", "member_of", "parent", "promoted", "slots", "trail")
 
     def __init__(self, trail: tuple[str, ...] = (), marks: Marks = NO_MARKS) -> None:
         self.trail = trail
         """The names by which the code reached it, as in `config["data"].path`."""
         self.marks = marks
         self.made_by: tuple[Value, Arguments] | None = None
+        self.parent: Unknown | None = None
+        """What it was computed from."""
         self.member_of: Unknown | None = None
         self.promoted: Value | None = None
         """What its use has shown it to be, such as a table."""
@@ -77,7 +79,8 @@ class Unknown(Value):
         """The result of a pure operation: the same object each time."""
         if key not in self._derived:
             trail = self.trail if name is None else (*self.trail[-7:], name)
-            self._derived[key] = Unknown(trail, self.marks | marks)
+            child = self._derived[key] = Unknown(trail, self.marks | marks)
+            child.parent = self
         return self._derived[key]
 
     def writable(self) -> Slots:

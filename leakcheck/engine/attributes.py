@@ -28,6 +28,8 @@ def get(machine: Machine, value: Value, name: str) -> Value:
 
 
 def _get(machine: Machine, holder: Value, name: str) -> Value | None:
+    if name == "result" and isinstance(holder, Seq | Dict):  # What `submit` gave stands for its future.
+        return Partial(External("builtins.iter"), Arguments((holder,)))
     match holder:
         case External():
             state = machine.memo.get(holder)

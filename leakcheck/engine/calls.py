@@ -73,6 +73,8 @@ def _call_built_in_method(machine: Machine, callee: Value, arguments: Arguments)
         case Unknown(member_of=Unknown() as receiver, trail=(*_, name)):
             if name in ("copy", "result") and not arguments.positional:
                 return receiver
+            if name == "submit" and isinstance(task := arguments.get(0), Closure | Partial):
+                return call(machine, task, arguments._replace(positional=arguments.positional[1:]))
             if name == "get" and arguments.positional:
                 return containers.get_item(machine, receiver, arguments.positional[0])
             if name in _PURE_METHODS:
@@ -100,6 +102,9 @@ def _try_callback(machine: Machine, callback: Value) -> None:
     call(machine, callback, Arguments((Unknown(),), is_open=True))
     machine.journal.roll_back()
     machine.guard = guard
+    if isinstance(callback, Partial) and isinstance(callback.callee, Closure) and callback.callee.owner:
+        # An event handler runs when other handlers have filled `self`, so it is tried again as an entry.
+        machine.reached.pop(callback.callee.code, None)
 
 
 def run(machine: Machine, closure: Closure, arguments: Arguments, caller: Site | None) -> Value:

@@ -18,8 +18,9 @@ from leakcheck.domain.values import (
     Seq,
     Unknown,
     Value,
+    literal,
+    options,
 )
-from leakcheck.domain.values import options as options_of
 from leakcheck.engine.machine import Machine
 from leakcheck.engine.objects import Class, Closure
 
@@ -50,7 +51,7 @@ def outcomes(machine: Machine, value: Value) -> Outcomes:
 
 
 def _of_choice(machine: Machine, choice: Choice) -> Outcomes:
-    feasible = options_of(choice, machine.guard)
+    feasible = options(choice, machine.guard)
     found: tuple[list[Guard], list[Guard]] = ([], [])
     for when, option in feasible:
         for guards, implied in zip(found, outcomes(machine, option), strict=True):
@@ -110,6 +111,6 @@ def contains(container: Value, value: Value) -> Value:
         return Const(value in members)
     if len(members) == 1:
         return equal(value, members[0])
-    yes, no = either_way(("in", value, frozenset(members)))
-    none_of_them = {Fact(value, member.value, False) for member in members if isinstance(member, Const)}
-    return Flag(yes, no | none_of_them, marks_of(value))
+    allowed = frozenset(map(literal, members))
+    none_of_them = frozenset(Fact(value, each, False) for each in (allowed, *allowed))
+    return Flag(frozenset({Fact(value, allowed, True)}), none_of_them, marks_of(value))

@@ -59,9 +59,10 @@ def _arguments(machine: Machine, node: ir.Call) -> Arguments:
     for argument in node.args:
         if isinstance(argument, ir.Starred):
             value = evaluate(machine, argument.value)
-            values = Seq(containers.items_of(machine, value)).exact()
-            is_open |= values is None
-            positional += containers.unpack(machine, value, 2, None) if values is None else values
+            items = Seq(containers.items_of(machine, value))
+            is_open |= items.exact() is None
+            is_listed = isinstance(value, Seq) or items.exact() is not None
+            positional += items.values() if is_listed else containers.unpack(machine, value, 2, None)
         else:
             positional.append(evaluate(machine, argument))
     for name, argument in node.keywords:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from leakcheck.domain.guards import either_way
 from leakcheck.domain.store import now
@@ -34,7 +35,7 @@ def iterate(machine: Machine, target: ir.Expr, iterable: Value, body: Callable[[
     machine.turns *= len(items.entries)
     for item in items.entries:
         flow = (
-            repeat(machine, lambda: turn(item.value))
+            repeat(machine, partial(turn, item.value))
             if items.is_open
             else _turn_if_there(machine, item, turn)
         )

@@ -60,8 +60,8 @@ def _exit(machine: Machine, arguments: Arguments) -> Value:
     return NEVER
 
 
-@_models("print", needs=0)
-def _print(machine: Machine, arguments: Arguments) -> Value:
+@_models("print functools.wraps", needs=0)
+def _ignored(machine: Machine, arguments: Arguments) -> Value:
     return NONE
 
 
@@ -122,8 +122,10 @@ def _list(machine: Machine, arguments: Arguments) -> Value:
 
 @_models("filter reversed set sorted itertools.islice random.sample")
 def _reordered(machine: Machine, arguments: Arguments) -> Value | None:
-    source = next((value for value in arguments.positional if isinstance(value, Seq | Dict)), None)
-    return source and Seq(Items(containers.items_of(machine, source).entries, is_open=True))
+    sources = (value for value in arguments.positional if isinstance(value, Seq | Dict))
+    return next(
+        (Seq(Items(containers.items_of(machine, each).entries, is_open=True)) for each in sources), None
+    )
 
 
 @_models("next max min random.choice")
@@ -155,21 +157,24 @@ def _enumerate(machine: Machine, arguments: Arguments) -> Value:
 
 @_models("zip")
 def _zip(machine: Machine, arguments: Arguments) -> Value:
+    return Seq(_zipped(machine, arguments))
+
+
+def _zipped(machine: Machine, arguments: Arguments) -> Items:
     columns = [containers.items_of(machine, value) for value in arguments.positional]
     lengths = [len(items.entries) for items in columns if not items.is_open]
     length = min(lengths, default=min(len(items.entries) for items in columns))
     rows = []
     for place in range(length):
         row = [
-            Item(Unknown(marks=marks_of(Seq(items))))
+            Item(containers.any_item(items))
             if items.is_open and len(items.entries) != length
             else items.entries[place]
             for items in columns
         ]
-        rows.append(
-            Item(Seq.of(item.value for item in row), frozenset().union(*(item.guard for item in row)))
-        )
-    return Seq(Items(tuple(rows), is_open=not lengths))
+        values = Seq.of((item.value for item in row), is_open=arguments.is_open)
+        rows.append(Item(values, frozenset().union(*(item.guard for item in row))))
+    return Items(tuple(rows), is_open=not lengths)
 
 
 @_models("itertools.product")
@@ -195,7 +200,7 @@ def _chain(machine: Machine, arguments: Arguments) -> Value:
 @_models("map", needs=2)
 def _map(machine: Machine, arguments: Arguments) -> Value:
     function, *sources = arguments.positional
-    rows = containers.items_of(machine, _zip(machine, Arguments(tuple(sources))))
+    rows = _zipped(machine, Arguments(tuple(sources)))
     mapped = (
         Item(
             calls.call(
@@ -211,6 +216,15 @@ def _map(machine: Machine, arguments: Arguments) -> Value:
 @_models("functools.partial")
 def _partial(machine: Machine, arguments: Arguments) -> Value:
     return Partial(arguments.positional[0], arguments._replace(positional=arguments.positional[1:]))
+
+
+@_models("threading.Thread multiprocessing.Process", needs=0)
+def _thread(machine: Machine, arguments: Arguments) -> Value | None:
+    target, given = arguments.get(None, "target"), arguments.get(None, "args")
+    if target is None or not isinstance(given, Seq):
+        return None
+    calls.call(machine, target, Arguments(tuple(given.values())))
+    return Unknown()
 
 
 @_models("getattr", needs=2)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from leakcheck.domain.columns import Columns, Marks, Scale, Traits, combine
 from leakcheck.domain.guards import Guard
 from leakcheck.domain.join import join
 from leakcheck.domain.rows import Rows, Source, ancestry, concat, is_blank
 from leakcheck.domain.tables import Content, Form, Table, marks_of
-from leakcheck.domain.values import Choice, Const, Dict, Flag, Seq, Text, Unknown, Value, options, settled
+from leakcheck.domain.values import Choice, Const, Dict, Seq, Text, Unknown, Value, options, settled
 from leakcheck.engine.objects import Instance
 
 
@@ -44,17 +44,25 @@ def as_table(value: Value, guard: Guard, *, promote: bool, depth: int = 3) -> Ta
 
 
 def _promoted(unknown: Unknown) -> Table:
-    made_from = unknown.made_by[1].all() if unknown.made_by else ()
-    scale = Scale.OBSCURED if made_from or isinstance(unknown, Flag) else Scale.UNSEEN
-    assigned = (unknown.slots or {}).items()
-    named = {
+    scale = Scale.OBSCURED if swallowed_a_table(unknown) else Scale.UNSEEN
+    named: dict[Hashable, Traits] = {
         key.value: value.columns.overall()
-        for key, value in assigned
+        for key, value in (unknown.slots or {}).items()
         if isinstance(key, Const) and isinstance(value, Table)
     }
-    columns = Columns(Traits(scale, marks_of(unknown)), dict(named.items()))
-    table = unknown.promoted = Table(Content(Source(unknown.trail[:-3:-1]), columns), is_shared=True)
+    is_input = len(unknown.trail) == 1 and unknown.made_by is None and unknown.parent is None
+    source = Source(unknown.trail[:-3:-1], is_input=is_input)
+    table = Table(Content(source, Columns(Traits(scale, marks_of(unknown)), named)), is_shared=True)
+    unknown.promoted = table
     return table
+
+
+def swallowed_a_table(value: Value) -> bool:
+    """Whether the value comes from an unknown call that was given data, and so may have scaled it."""
+    while isinstance(value, Unknown) and value.made_by is None and value.parent:
+        value = value.parent
+    given = value.made_by[1].all() if isinstance(value, Unknown) and value.made_by else ()
+    return any(isinstance(each, Unknown) or any(tables_in(each)) for each in given)
 
 
 def stacked(tables: list[Table]) -> Table:

@@ -17,6 +17,7 @@ EFFECTS: dict[str, Effect] = {
     "drop": frames.drop,
     "fill": frames.fill,
     "group": frames.group,
+    "identity": frames.identity,
     "index": selection.index,
     "keep": frames.keep,
     "metric": metrics.metric,

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 class Files:
     def __init__(self) -> None:
         self.contents: dict[Hashable, tuple[Value, Entry | None, int]] = {}
-        """By path, or by the unknown value that holds one: what was written, by which entry, in which run of it."""
+        """By path or by the unknown that holds one: the value, the entry that wrote it, and in which run."""
         self.missing: dict[str, None] = {}
         self.written: dict[str, None] = {}
         self._entry: Entry | None = None
@@ -120,7 +120,7 @@ def read(call: Call) -> Value | None:
         if not call.has("table"):
             return Unknown((name,))
         is_raw = not sounds_prepared("/".join(spelling.split("/")[-2:]) + name)
-        return new_table(Source((name,)), Scale.RAW if is_raw else Scale.UNSEEN)
+        return new_table(Source((name,), is_input=True), Scale.RAW if is_raw else Scale.UNSEEN)
 
     return call.session.machine.each(call.subject() or Unknown(), from_path)
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.columns import Columns, Scale, Traits
+from leakcheck.domain.guards import Guard
 from leakcheck.domain.tables import Table, marks_of
 from leakcheck.domain.values import Arguments, Const, External, Seq, Unknown, Value
 from leakcheck.engine import attributes, calls
 from leakcheck.engine.objects import Instance
 from leakcheck.library import estimators, pipelines, samplers, training, transformers
 from leakcheck.library.estimators import INNER, Estimator
-from leakcheck.trace.events import Predict
+from leakcheck.trace.events import Fit, Predict
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
@@ -149,7 +150,8 @@ def predict(session: Session, value: Value, table: Table, method: str) -> Table:
         if INNER in estimator.slots:
             return predict(session, estimator.slots[INNER], table, method)
         guard, numbers = session.machine.guard, []
-        for when, fitted in estimators.fits(session, estimator) or [(guard, None)]:
+        fits: Sequence[tuple[Guard, Fit | None]] = estimators.fits(session, estimator)
+        for when, fitted in fits or [(guard, None)]:
             event = session.emit(Predict(fitted, table.rows, marks_of(table), method == "predict_proba"))
             event.guard = guard | when | (fitted.guard if fitted else guard)
             numbers.append(event.id)

@@ -33,8 +33,8 @@ def keep(call: Call) -> Value | None:
     is_frame = call.model.short_name == "DataFrame"
     if subject is None or (isinstance(subject, Seq) and not subject.values()):
         return new_table(Source(is_blank=True), Scale.RAW) if is_frame else None
-    if call.model.name.startswith(("builtins.", "tqdm.")) and not isinstance(subject, Table):
-        return subject if call.model.name.startswith("tqdm.") else None
+    if call.model.name.startswith("builtins.") and not isinstance(subject, Table):
+        return None
     if isinstance(subject, Dict) and is_frame:
         return _from_columns(call, subject)
     table = session.table(subject, promote=isinstance(subject, Unknown) and not subject.marks)
@@ -71,12 +71,19 @@ def _from_columns(call: Call, columns: Dict) -> Value | None:
     return frame
 
 
+def identity(call: Call) -> Value | None:
+    """A wrapper that changes nothing here, such as a progress bar. A `maker` returns such a wrapper."""
+    return External("builtins.iter") if call.has("maker") else call.subject()
+
+
 def blank(call: Call) -> Value:
     return new_table(Source(is_blank=True), Scale.RAW)
 
 
 def select(call: Call) -> Value | None:
     table, key = call.table(), call.arguments.get(1, "items")
+    if table and isinstance(key, Flag):
+        return selection.pick(call.session, table, key)
     if table and key and (chooser := call.session.table(key, promote=False)) and chooser.form is Form.MASK:
         return selection.pick(call.session, table, key)
     if table and isinstance(key, Seq) and call.model.short_name != "select_dtypes":
@@ -100,7 +107,8 @@ def drop(call: Call) -> Value | None:
         return _result(call, table, table.with_rows(subset(table.rows, Cut(By.CONDITION, object()))))
     names = columns or labels or Unknown()
     keys: list[Hashable] = subscripts.column_keys(names)
-    kept = table.columns.without(keys)
+    # A last column that was changed by position is the label, which is dropped by name.
+    kept = table.columns.without([*keys, -1])
     if not all(isinstance(key, str) or key in table.columns.named for key in keys):
         kept = kept.some().marked(subscripts.choices_of_columns(session, marks_of(names)))
     if not call.has("pops"):

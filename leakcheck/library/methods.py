@@ -31,7 +31,8 @@ _TRANSFORMS = frozenset(
 )
 _TELLING = _FITS | _PREDICTS | _SCORES | _TRANSFORMS | samplers.METHODS | {"fit_predict"}
 """Methods that show an unknown object to be an estimator."""
-NAMES = _TELLING | {"copy", "sample", "set_output", "set_params", "split"}
+_OWN_SEARCHES = frozenset({"grid_search", "randomized_search"})  # CatBoost's.
+NAMES = _TELLING | _OWN_SEARCHES | {"copy", "sample", "set_output", "set_params", "split"}
 _DATA_NAMES = ("X", "x", "X_train", "data", "train_data", "raw_documents", "y")
 
 
@@ -45,6 +46,10 @@ def call_unknown(session: Session, receiver: Value, name: str, arguments: Argume
         return splits.folds_of(session, None, arguments)
     if name in ("set_output", "set_params") and isinstance(receiver, Unknown):
         return receiver
+    if name == "search" and (
+        "validation_data" in arguments.keywords or "validation_split" in arguments.keywords
+    ):
+        name = "fit"  # A Keras tuner.
     if name not in _TELLING or (
         isinstance(receiver, External) and name not in samplers.METHODS and "." not in receiver.name
     ):
@@ -62,6 +67,10 @@ def call(
             for key, value in arguments.keywords.items():
                 session.machine.write(estimator.slots, key, value)
             return estimator
+        if name in _OWN_SEARCHES and (searched := session.table(arguments.get(1, "X"))):
+            splits.fold(session, name, searched, arguments.get(None, "cv"))
+            fitting.fit(session, estimator, searched)
+            return Unknown()
         if name == "split":
             return splits.folds_of(session, estimator, arguments)
     table = session.table(arguments.get(0, *_DATA_NAMES))

@@ -14,7 +14,7 @@ _FITTING = "folds function neural"
 _VOCABULARY = {
     # Objects that are built first and fitted later.
     "sampler": "cleans copies distance drops function interpolates synthetic",
-    "transformer": f"{_FITTING} encodes imputes learns projects scales selects supervised vectorises",
+    "transformer": f"{_FITTING} encodes expands imputes learns projects scales selects supervised vectorises",
     "model": f"{_FITTING} calibrates picks projects refits stacks",
     "pipeline": "resamples variadic",
     "columns": "union variadic",
@@ -37,8 +37,9 @@ _VOCABULARY = {
     "group": "",
     "stack": "rows sideways",
     "draw": "replaces",
-    "take": "all-but condition head member tail",
-    "index": "where",
+    "take": "all-but condition head member pieces tail tests",
+    "index": "distinct where",
+    "identity": "maker",
     "clone": "",
     "namespace": "",
 }
@@ -47,10 +48,36 @@ _KEYS = ("name", "effect", "traits", "parameters", "data")
 _TABLE = "table"
 _ALWAYS_IMPORTED_AS = {"np": "numpy", "pd": "pandas", "xgb": "xgboost", "lgb": "lightgbm", "tf": "tensorflow"}
 _GENERAL_PACKAGES = frozenset(
-    ["builtins", "cloudpickle", "cudf", "cupy", "dask", "dill", "joblib", "modin", "numpy", "pandas", "pickle", "polars", "random", "scipy", "table", "tqdm"]
+    [
+        "builtins",
+        "cloudpickle",
+        "cudf",
+        "cupy",
+        "dask",
+        "dill",
+        "h2o",
+        "joblib",
+        "modin",
+        "numpy",
+        "pandas",
+        "pickle",
+        "polars",
+        "random",
+        "scipy",
+        "table",
+        "tqdm",
+    ]
 )
 _METHODS_THAT_MATTER = frozenset(
-    ["decision_function", "fit_resample", "fit_sample", "fit_transform", "predict", "predict_proba", "validation_split"]
+    [
+        "decision_function",
+        "fit_resample",
+        "fit_sample",
+        "fit_transform",
+        "predict",
+        "predict_proba",
+        "validation_split",
+    ]
 )
 
 
@@ -192,7 +219,7 @@ def _key(name: str) -> tuple[str, str]:
 @cache
 def load_models(extra: tuple[Model, ...] = ()) -> Models:
     """A bundled row lists many `names` in one `module`."""
-    bundled = []
+    bundled: list[Model] = []
     for path in sorted((rulebook() / "models").glob("*.toml")):
         for row in tomllib.loads(path.read_text(encoding="utf-8"))["models"]:
             module, names = row.pop("module"), row.pop("names").split()

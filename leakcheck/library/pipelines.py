@@ -134,7 +134,7 @@ def fit(session: Session, pipeline: Estimator, table: Table, arguments: Argument
     ends_in_model = not any(_is_preprocessing(option) for _, option in options(last.value))
     if not ends_in_model:
         with session.inside(
-            pipeline.site, sealed=pipeline.has("resamples") and _has_sampler(before + [last])
+            pipeline.site, sealed=pipeline.has("resamples") and _has_sampler([*before, last])
         ):
             through_steps(session, [*before, last], table, fitting.fit_transform)
         return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.columns import Columns, Scale, Traits
@@ -168,8 +169,15 @@ def take(call: Call) -> Value | None:
     if call.has("head") or call.has("tail"):
         count = argument or Const(5)
         return _sliced(session, table, Span(upper=count) if call.has("head") else Span(lower=count))
+    if call.has("tests"):
+        test = (table.columns.only_key() or table.content, call.model.short_name, call.arguments.all()[1:])
+        return Table(Content(table.rows, table.columns, Form.MASK, Cut(By.CONDITION, test)))
     if argument is None:
         return None
+    if call.has("pieces"):
+        seams = [NONE, *argument.values(), NONE] if isinstance(argument, Seq) and argument.exact() else []
+        pieces = [_sliced(session, table, Span(lower, upper)) for lower, upper in pairwise(seams)]
+        return Seq.of(pieces, "list") if pieces else None
     if call.has("condition") and (found := _EQUALITY.fullmatch(str(literal(argument)))):
         return cut_rows(session, table, Cut(By.CLASS, (found[1], found[3]), keeps=found[2] == "="))
     other = session.table(argument, promote=False)
@@ -201,6 +209,9 @@ def index(call: Call) -> Value | None:
     session, subject = call.session, call.subject()
     if subject is None:
         return None
+    if call.has("distinct"):  # Each value stands for the rows that have it, as a patient's id does.
+        values = session.table(subject, promote=False)
+        return index_of(values.rows, None) if values and not call.arguments.keywords else None
     if call.has("where"):
         if len(call.arguments.positional) > 1:
             return _elementwise_choice(call)

@@ -56,7 +56,7 @@ class Session:
             self.within = outer
 
     def table(self, value: Value | None, *, promote: bool = True) -> Table | None:
-        table = value and as_table(value, self.machine.guard, promote=promote)
+        table = as_table(value, self.machine.guard, promote=promote) if value else None
         if table:
             self.log.read.add(table.rows)
         return table

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
-from leakcheck.domain.rows import part
-from leakcheck.domain.tables import Form, Table, marks_of
+from leakcheck.domain.rows import Part, part
+from leakcheck.domain.tables import Table, marks_of
 from leakcheck.domain.values import FALSE, NONE, Arguments, Const, Seq, Unknown, Value, literal, options
 from leakcheck.engine.machine import Site
 from leakcheck.library import estimators, fitting, selection
@@ -36,7 +36,7 @@ def split(call: Call) -> Value | None:
         seed = "unknown"
     divided = [Divided(table.rows, marks_of(table)) for table in tables if table]
     event = session.emit(Split(call.model.short_name, divided, is_folds=False, seed=seed))
-    lengths = call.given("lengths", "weights")
+    lengths = call.given("lengths", "weights", "ratios")
     sides = [False, *[True] * (max(len(lengths.values()) - 1, 1) if isinstance(lengths, Seq) else 1)]
     parts = (
         table.with_rows(part(table.rows, event.id, is_test=side)) if table else Unknown()
@@ -73,12 +73,11 @@ def fold(session: Session, name: str, table: Table, cv: Value | None) -> None:
 def _is_dictated(cv: Value) -> bool:
     """Explicit folds can keep resampled rows out of validation."""
     if isinstance(cv, Seq):
-        pairs = cv.values()
-        is_from_splitter = cv.items.is_open and len(pairs) == 1 and isinstance(pairs[0], Seq)
-        return not (
-            is_from_splitter
-            and all(isinstance(side, Table) and side.form is Form.INDEX for side in pairs[0].values())
-        )  # type: ignore[attr-defined]
+        sides = [side for pair in cv.values() if isinstance(pair, Seq) for side in pair.values()]
+        is_from_splitter = sides and all(
+            isinstance(side, Table) and isinstance(side.rows, Part) for side in sides
+        )
+        return not (cv.items.is_open and is_from_splitter)
     return cv == Const("prefit") or (isinstance(cv, Estimator) and cv.has("predefined"))
 
 

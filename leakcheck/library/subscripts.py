@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
-from leakcheck.domain.columns import Columns, Marks, Scale
+from leakcheck.domain.columns import Columns, Marks, Scale, Traits
 from leakcheck.domain.rows import By, Cut, Source, is_blank, subset
 from leakcheck.domain.tables import Content, Form, Table, marks_of
 from leakcheck.domain.values import (
@@ -23,6 +23,7 @@ from leakcheck.domain.values import (
     literal,
 )
 from leakcheck.library import selection, transformers
+from leakcheck.library.coercion import swallowed_a_table
 from leakcheck.library.models import Model
 from leakcheck.trace.events import Fit
 
@@ -30,7 +31,26 @@ if TYPE_CHECKING:
     from leakcheck.library.session import Session
 
 FRAME_ATTRIBUTES = frozenset(
-    ["astype", "columns", "drop", "drop_duplicates", "dropna", "fillna", "groupby", "iloc", "loc", "reset_index", "reshape", "sample", "select_dtypes", "shape", "to_csv", "to_numpy", "to_parquet", "toarray"]
+    [
+        "astype",
+        "columns",
+        "drop",
+        "drop_duplicates",
+        "dropna",
+        "fillna",
+        "groupby",
+        "iloc",
+        "loc",
+        "reset_index",
+        "reshape",
+        "sample",
+        "select_dtypes",
+        "shape",
+        "to_csv",
+        "to_numpy",
+        "to_parquet",
+        "toarray",
+    ]
 )
 """An unknown value that has one of these is a table."""
 _INDEXERS = frozenset({"at", "iat", "iloc", "ix", "loc"})
@@ -163,7 +183,13 @@ def pick_columns(session: Session, table: Table, key: Value) -> Table:
         return _column(table, key.value)
     keys = column_keys(key)
     is_known = all(isinstance(each, str | int) or each in table.columns.named for each in keys)
-    columns = table.columns.pick(keys) if keys and is_known else table.columns.some()
+    names = [
+        name
+        for each in (key.values() if isinstance(key, Seq) else ())
+        if isinstance(name := literal(each), str)
+    ]
+    columns = table.columns.listed(names) if names else table.columns
+    columns = columns.pick(keys) if keys and is_known else columns.some()
     return table.with_columns(columns.marked(choices_of_columns(session, marks_of(key))))
 
 
@@ -219,13 +245,8 @@ def with_assigned(session: Session, table: Table, keys: list[Hashable], value: V
         is_named = all(isinstance(key, str) for key in keys)
         rows = (source.rows if is_named else Source()) if is_blank(rows) else rows
     else:
-        is_one_column = len(keys) == 1 and isinstance(keys[0], str | Text)
         scale = (table.columns.rest or table.columns.overall()).scale
-        traits = table.columns.overall()._replace(
-            scale=scale if is_one_column or isinstance(value, Const) else max(scale, Scale.OBSCURED),
-            marks=marks_of(value),
-            encoding=None,
-        )
+        traits = Traits(max(scale, Scale.OBSCURED) if swallowed_a_table(value) else scale, marks_of(value))
     known: Columns = (
         Columns(None) if is_blank(table.rows) and source and not table.columns.named else table.columns
     )

@@ -120,7 +120,7 @@ def _weighted_at(session: Session, estimator: Estimator, arguments: Arguments) -
 
 
 def _watch(session: Session, estimator: Estimator, fitted: Fit, arguments: Arguments) -> None:
-    """Scores the rows of `eval_set` or `validation_data`. With early stopping, the last of them tune the model."""
+    """Scores the rows of `eval_set` or `validation_data`. With early stopping, the last tune the model."""
     given = arguments.get(None, "eval_set", "validation_data", "evals", "valid_sets")
     sets = (
         given.values()

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from leakcheck.domain.columns import Columns, Scale, Traits
+from leakcheck.domain.columns import Columns, Dummies, Scale, Traits
 from leakcheck.domain.tables import Table, marks_of
-from leakcheck.domain.values import FALSE, TRUE, Arguments, Const, Seq, Value, literal
+from leakcheck.domain.values import FALSE, TRUE, Arguments, Const, Seq, literal
 from leakcheck.engine import calls
 from leakcheck.library import estimators, splits
 from leakcheck.library.estimators import FIT, Estimator
@@ -14,9 +14,6 @@ from leakcheck.trace.events import Apply, Encode, Fit, Predict
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
-
-_DUMMIES = Const("dummies")
-"""The key of one-hot columns, whose names aren't known."""
 
 
 def obscured(table: Table) -> Table:
@@ -87,10 +84,13 @@ def _encoded_columns(session: Session, estimator: Estimator, table: Table) -> Co
     chosen = estimator.parameter("columns", "cols")
     if isinstance(chosen, Seq) and chosen.exact() == []:
         return table.columns
-    if not estimator.has("function") or estimator.name == "factorize":
+    if not estimator.has("expands"):
         return encoded(session, table, estimator.name).columns
-    dummies = {_DUMMIES: table.columns.overall()._replace(encoding=session.emit(Encode(estimator.name)).id)}
-    if table.columns.only_key() is not None:
-        return Columns(None, dict(dummies.items()))
-    replaced: list[Value] = chosen.values() if isinstance(chosen, Seq) else []
-    return table.columns.without([literal(name) for name in replaced]).with_(dict(dummies.items()))
+    replaced = (
+        [literal(name) for name in chosen.values()] if isinstance(chosen, Seq) else list(table.columns.named)
+    )
+    key = Dummies(tuple(f"{name}_" for name in replaced if isinstance(name, str)))
+    traits = table.columns.overall()._replace(encoding=session.emit(Encode(estimator.name)).id)
+    if table.columns.only_key() is not None or not (estimator.has("function") or chosen):
+        return Columns(None, {key: traits})
+    return table.columns.without(replaced if chosen else []).with_({key: traits})

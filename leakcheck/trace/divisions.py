@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from leakcheck.domain.guards import compatible
@@ -43,7 +44,7 @@ class Divisions:
         for split in run.of(Split):
             self._add_split(split)
         self._add_hand_made()
-        self._add_hints()
+        self._add_sources()
 
     def side(self, rows: Rows) -> Side | None:
         """Which side this very term is. Its descendants are found by a `Search`."""
@@ -80,8 +81,10 @@ class Divisions:
         if len(unread) == 2:
             return False
         kept = test if unread[0] is train else train
-        return any(
-            not set(ancestry(score.prediction.rows)) & kept or kept & run.divided for score in run.scores
+        if not kept & (run.fitted | run.divided):
+            return False
+        return any(not kept.intersection(ancestry(score.prediction.rows)) for score in run.scores) or bool(
+            kept & run.divided and run.scores
         )
 
     def _add_hand_made(self) -> None:
@@ -111,25 +114,39 @@ class Divisions:
                 if is_usual and test not in run.fitted and compatible(takes[train].guard, takes[test].guard):
                     yield train, test
 
-    def _add_hints(self) -> None:
-        hints = {
-            rows: hint
-            for rows in self._run.everything
-            if isinstance(rows, Source) and (hint := hint_of(rows))
-        }
-        kinds = {hint.is_test for hint in hints.values()}
+    def _add_sources(self) -> None:
+        """Rows that were divided before they were loaded."""
+        run = self._run
+        sources = [rows for rows in run.everything if isinstance(rows, Source)]
+        hints = {rows: hint for rows in sources if (hint := hint_of(rows))}
+        has_both = len({hint.is_test for hint in hints.values()}) == 2
         for rows, hint in hints.items():
-            if len(kinds) == 2 or hint.is_plain:
+            if has_both or hint.is_plain:
                 self._sides[rows] = Side(hint.is_test, None, hint.name)
+        for score in run.scores:
+            fitted = _inputs(score.prediction.fit.rows) if score.prediction.fit else set()
+            scored = _inputs(score.prediction.rows)
+            if fitted and scored and not fitted & scored:
+                self._sides.update(dict.fromkeys(scored - self._inputs_split, Side(True, None)))
+                self._sides.update(dict.fromkeys(fitted - set(self._sides), Side(False, None)))
+
+    @cached_property
+    def _inputs_split(self) -> set[Source]:
+        """A source that is split may be a whole data set, on which another model is tried."""
+        return _inputs(*(rows for division in self.all for rows, _ in division.tables))
+
+
+def _inputs(*terms: Rows) -> set[Source]:
+    """The sources, unless one came out of an unknown call and so may be another in disguise."""
+    sources = {rows for rows in ancestry(*terms) if isinstance(rows, Source)}
+    return sources if all(source.is_input for source in sources) else set()
 
 
 def _are_opposed(train: Subset, test: Subset) -> bool:
-    if (
-        surely(train.of) is not surely(test.of)
-        or train.cut.by is not test.cut.by
-        or train.cut.by not in _HAND_MADE
-    ):
+    if surely(train.of) is not surely(test.of) or not {train.cut.by, test.cut.by} <= _HAND_MADE.keys():
         return False
-    if train.cut.by is By.POSITION:
+    if {train.cut.by, test.cut.by} <= {By.CLASS, By.CONDITION}:
+        return train.cut != test.cut
+    if train.cut.by is test.cut.by is By.POSITION:
         return train.cut.keeps != test.cut.keeps
     return train.cut == test.cut.complement()

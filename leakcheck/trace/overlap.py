@@ -26,7 +26,8 @@ class Exposure(NamedTuple):
 
 def exposures(run: Run) -> Iterator[Exposure]:
     for use, rows, marks, side in _held_out_uses(run):
-        for learner in (*run.log.among(marks, Fit), *run.log.among(marks, Statistic)):
+        learners: list[Fit | Statistic] = [*run.log.among(marks, Fit), *run.log.among(marks, Statistic)]
+        for learner in learners:
             if learner.is_sealed or not compatible(learner.guard, use.guard):
                 continue
             guard = learner.guard | use.guard

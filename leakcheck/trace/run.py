@@ -78,7 +78,8 @@ class Run:
 
     @cached_property
     def everything(self) -> set[Rows]:
-        events = (*self.of(Resample), *self.of(Fit), *self.of(Predict), *self.of(Apply), *self.of(Feed))
+        events: list[Resample | Fit | Predict | Apply | Feed] = [*self.of(Resample), *self.of(Fit)]
+        events += [*self.of(Predict), *self.of(Apply), *self.of(Feed)]
         return set(ancestry(*(event.rows for event in events)))
 
     def resamplings(self, rows: Rows, guard: Guard) -> Iterator[Resample]:

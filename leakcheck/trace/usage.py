@@ -8,14 +8,17 @@ from leakcheck.trace.events import Feed, Fit, Predict, Resample, Score, Tune
 from leakcheck.trace.run import Held, Run
 
 
-def is_evaluation_data(run: Run, resample: Resample, held: Held) -> bool:
+def is_evaluation_data(run: Run, resample: Resample) -> bool:
     """Whether resampled held-out rows are there to be scored, and not to be trained on or looked at."""
     output = resampled(resample.rows, resample.id)
     if output in run.fitted:
         return any(_is_scored_apart(run, resample, score) for score in run.scores)
     if output in run.scored:
         return True
-    return held.rows not in run.scored
+    if surely(resample.rows) in run.scored:
+        return False
+    # The training side of a held-out part that is split again may be what some unknown code trains on.
+    return bool(run.models) or not run.is_training_part(resample.rows, resample.guard)
 
 
 def _is_scored_apart(run: Run, resample: Resample, score: Score) -> bool:
@@ -25,7 +28,7 @@ def _is_scored_apart(run: Run, resample: Resample, score: Score) -> bool:
 
 
 def shapes_evaluation(run: Run, fit: Fit, held: Held) -> bool:
-    """Whether a step fitted on held-out rows prepares them for a model, and not for a plot or for training."""
+    """Whether a step fitted on held-out rows prepares them to be scored, not plotted or trained on."""
     if any(fit.id in model.marks for model in run.models):
         return any(
             fit.id in each.marks
@@ -44,7 +47,7 @@ def shapes_evaluation(run: Run, fit: Fit, held: Held) -> bool:
 
 
 def final_score_on(run: Run, tune: Tune) -> Score | None:
-    """The score that a tuned model gets on the rows that tuned it, if it is tried on no other held-out rows."""
+    """The score that a model gets on the rows that tuned it, if it is tried on no other held-out rows."""
     held = run.held_out(tune.rows, tune.guard)[:1]
     if not held or not held[0].side.division or held[0].side.division.is_folds:
         return None
