@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 TRUTHY = object()
@@ -34,20 +35,20 @@ def equals(subject: Hashable, value: Hashable) -> Guard:
 
 def compatible(first: Guard, second: Guard) -> bool:
     """Whether one run of the program can meet both."""
-    if not first or not second:
+    if not first or not second or first is second:
         return True
-    for subject, value, holds in first - second:
-        if (subject, value, not holds) in second:
-            return False
-        if holds and value is not TRUTHY and any(_rules_out(fact, subject, value) for fact in second):
-            return False
-    return True
+    (negations, allowed), (_, also_allowed) = _index(first), _index(second)
+    if not negations.isdisjoint(second):
+        return False
+    return all(allowed[subject] & also_allowed[subject] for subject in allowed.keys() & also_allowed.keys())
 
 
-def _rules_out(fact: Fact, subject: Hashable, value: Hashable) -> bool:
-    is_equality = fact.holds and fact.value is not TRUTHY and fact.subject == subject
-    return is_equality and _allowed(fact.value).isdisjoint(_allowed(value))
-
-
-def _allowed(value: Hashable) -> frozenset[Hashable]:
-    return value if isinstance(value, frozenset) else frozenset({value})
+@lru_cache(maxsize=2048)
+def _index(guard: Guard) -> tuple[Guard, dict[Hashable, frozenset[Hashable]]]:
+    """The facts that contradict a guard outright, and the values that it allows each subject."""
+    allowed: dict[Hashable, frozenset[Hashable]] = {}
+    for subject, value, holds in guard:
+        if holds and value is not TRUTHY:
+            values = value if isinstance(value, frozenset) else frozenset({value})
+            allowed[subject] = allowed.get(subject, values) & values
+    return frozenset(fact.negated() for fact in guard), allowed

@@ -10,6 +10,7 @@ from leakcheck.domain.columns import Marks
 from leakcheck.domain.guards import Guard
 from leakcheck.domain.join import join
 from leakcheck.domain.store import Slots
+from leakcheck.domain.tables import Table
 from leakcheck.domain.values import (
     NONE,
     Arguments,
@@ -68,7 +69,10 @@ def create(call: Call) -> Estimator:
 def build(call: Call) -> Value | None:
     from leakcheck.library import methods
 
-    if not call.has("function"):
+    is_teams_function = call.model.short_name in call.session.models.own_names and (
+        call.model.short_name.islower() or isinstance(call.subject(), Table)
+    )
+    if not call.has("function") and not (is_teams_function and call.subject()):
         return create(call)
     # `scale(X)` and `xgb.train(params, data)` build and fit at once.
     estimator, subject = Estimator(call.model, call.session.machine.site()), call.subject()

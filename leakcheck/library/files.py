@@ -6,7 +6,6 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from leakcheck import data_paths
-from leakcheck.analysis.results import Entry
 from leakcheck.domain.columns import Scale
 from leakcheck.domain.rows import Source
 from leakcheck.domain.tables import Table
@@ -34,14 +33,14 @@ if TYPE_CHECKING:
 
 class Files:
     def __init__(self) -> None:
-        self.contents: dict[Hashable, tuple[Value, Entry | None, int]] = {}
+        self.contents: dict[Hashable, tuple[Value, Hashable, int]] = {}
         """By path or by the unknown that holds one: the value, the entry that wrote it, and in which run."""
         self.missing: dict[str, None] = {}
         self.written: dict[str, None] = {}
-        self._entry: Entry | None = None
+        self._entry: Hashable = None
         self._run = 0
 
-    def start(self, entry: Entry) -> None:
+    def start(self, entry: Hashable) -> None:
         self._entry, self._run = entry, self._run + 1
         self.missing, self.written = {}, {}
 

@@ -7,7 +7,19 @@ from collections.abc import Hashable
 from leakcheck.domain.columns import Columns, Scale, Traits
 from leakcheck.domain.rows import By, Cut, Source, subset
 from leakcheck.domain.tables import Content, Form, Table, marks_of
-from leakcheck.domain.values import NONE, TRUE, Arguments, Const, Dict, External, Seq, Unknown, Value, literal
+from leakcheck.domain.values import (
+    NONE,
+    TRUE,
+    Arguments,
+    Const,
+    Dict,
+    External,
+    Flag,
+    Seq,
+    Unknown,
+    Value,
+    literal,
+)
 from leakcheck.engine import calls
 from leakcheck.library import arithmetic, selection, stacking, subscripts, transformers
 from leakcheck.library.call import Call

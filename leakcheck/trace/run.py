@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, cast
 
@@ -39,6 +39,7 @@ class Run:
         for event in events:
             self._events.setdefault(type(event), []).append(event)
         self._resamplings = Search(log, lambda rows: isinstance(rows, Resampled))
+        self._made_by: dict[tuple[Rows, Guard], list[Resample]] = {}
         self._tests = Search(log, lambda rows: self._is_side(rows, is_test=True))
         self._trainings = Search(log, lambda rows: self._is_side(rows, is_test=False))
 
@@ -82,10 +83,13 @@ class Run:
         events += [*self.of(Predict), *self.of(Apply), *self.of(Feed)]
         return set(ancestry(*(event.rows for event in events)))
 
-    def resamplings(self, rows: Rows, guard: Guard) -> Iterator[Resample]:
+    def resamplings(self, rows: Rows, guard: Guard) -> list[Resample]:
         """The resamplings that made these rows, nearest first."""
-        terms = (cast(Resampled, origin.rows) for origin in self._resamplings.in_part(rows, guard))
-        return (self.log.get(number, Resample) for number in dict.fromkeys(term.event for term in terms))
+        if (rows, guard) not in self._made_by:
+            terms = (cast(Resampled, origin.rows) for origin in self._resamplings.in_part(rows, guard))
+            numbers = dict.fromkeys(term.event for term in terms)
+            self._made_by[rows, guard] = [self.log.get(number, Resample) for number in numbers]
+        return self._made_by[rows, guard]
 
     def resamplings_before(self, division: Division) -> list[Resample]:
         found = (each for rows, _ in division.tables for each in self.resamplings(rows, division.event.guard))
@@ -100,7 +104,15 @@ class Run:
         return bool(self._trainings.wholly(rows, guard))
 
     def fits_on(self, resample: Resample) -> list[Fit]:
-        return [fit for fit in self.of(Fit) if resample in self.resamplings(fit.rows, fit.guard)]
+        return self._fits_on.get(resample, [])
+
+    @cached_property
+    def _fits_on(self) -> dict[Resample, list[Fit]]:
+        fits: dict[Resample, list[Fit]] = {}
+        for fit in self.of(Fit):
+            for resample in self.resamplings(fit.rows, fit.guard):
+                fits.setdefault(resample, []).append(fit)
+        return fits
 
     def _is_side(self, rows: Rows, *, is_test: bool) -> bool:
         side = self.divisions.side(rows)
