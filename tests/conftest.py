@@ -19,6 +19,7 @@ class Command:
         # Colour settings and the GIT_* variables of a surrounding hook would change what the tests see.
         noise = ("NO_COLOR", "FORCE_COLOR", "GIT_", "LEAKCHECK_")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(noise)}
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each run compiles the package again.
         self.env["PATH"] = SCRIPTS + os.pathsep + self.env["PATH"]
 
     def __call__(self, *args, **options):

@@ -77,9 +77,9 @@ def test_per_file_ignore_counts_at_a_caller(leakcheck, write):
         ),
         ('effect = "split"', f"{RESAMPLE}\na, b, c, d = Own(X_res, y_res)", "LC101"),
         (
-            'effect = "splitter"',
-            f"{RESAMPLE}\nfor a, b in Own().split(X_res):\n    fit(X_res[a], X_res[b])",
-            "LC102",
+            'effect = "splitter", traits = ["shuffles"]',
+            f"{RESAMPLE}\nfor a, b in Own(n_splits=1).split(X_res):\n    parts = X_res[a], X_res[b]",
+            "LC101",
         ),
         (
             'effect = "transformer", traits = ["learns", "scales"]',
