@@ -14,6 +14,7 @@ _CHECKS = (
     resampling.train_test_overlap,
     preprocessing.learned_before_split,
     preprocessing.fit_on_test,
+    preprocessing.statistic_before_split,
     preprocessing.tuned_on_test,
     practice.resample_outside_pipeline,
     practice.sampler_in_sklearn_pipeline,

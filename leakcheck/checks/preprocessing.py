@@ -4,48 +4,55 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from leakcheck.checks.draft import Draft, going_by_name, held_out_at
+from leakcheck.checks.draft import Draft, Witness, going_by_name, held_out_at
 from leakcheck.trace.events import Fit, Statistic, Tune
-from leakcheck.trace.overlap import exposures
+from leakcheck.trace.overlap import Exposure, exposures
 from leakcheck.trace.run import Run
 from leakcheck.trace.usage import final_score_on, shapes_evaluation
 
+_MOST_NOTES = 3
+
 
 def learned_before_split(run: Run) -> Iterator[Draft]:
-    for learner, side, use in exposures(run):
-        if side.division and use is side.division.event:
-            how = f"divided into folds by {side.division.name}" if side.division.is_folds else "split"
-            path = [(use.site, f"the rows are then {how}")]
-        else:
-            path = [*held_out_at(side), (use.site, "what was learnt is then used on them")]
-        name, by_name = learner.name, going_by_name(side)
-        if isinstance(learner, Statistic):
-            yield Draft(
-                "LC204",
-                learner.site,
-                f"a {name} that includes held-out rows shapes the features{by_name}",
-                "computed over training and held-out rows alike",
-                "compute it on the training part, or use an imputer or a scaler in a Pipeline",
-                path,
-            )
-        elif learner.is_model or "supervised" in learner.traits:
-            yield Draft(
-                "LC202",
-                learner.site,
-                f"{name} sees the labels of rows that are held out{by_name}",
-                "the features are chosen or made with every label in view",
-                "split first and fit it on the training part, or make it a step of the Pipeline",
-                path,
-            )
-        else:
-            yield Draft(
-                "LC201",
-                learner.site,
-                f"{name} learns from rows that are held out{by_name}",
-                "fitted on training and held-out rows alike",
-                "split first and fit it on the training part, or make it a step of the Pipeline",
-                path,
-            )
+    for exposure in exposures(run, Fit):
+        fit, by_name = exposure.learner, going_by_name(exposure.side)
+        is_supervised = isinstance(fit, Fit) and (fit.is_model or "supervised" in fit.traits)
+        verb = "sees the labels of" if is_supervised else "learns from"
+        yield Draft(
+            "LC202" if is_supervised else "LC201",
+            fit.site,
+            f"{fit.name} {verb} rows that are held out{by_name}",
+            "fitted on training and held-out rows alike",
+            "split first and fit it on the training part, or make it a step of the Pipeline",
+            _path(exposure),
+        )
+
+
+def statistic_before_split(run: Run) -> Iterator[Draft]:
+    """A script that fills its columns one by one has one habit to change, so it gets one note."""
+    lines: dict[tuple[str, int | None, int], Exposure] = {}
+    for exposure in exposures(run, Statistic):
+        lines.setdefault(exposure.learner.site.location()[:3], exposure)
+    found = list(lines.values())
+    for exposure in found if len(found) <= _MOST_NOTES else found[:1]:
+        more = f" (and {len(found) - 1} more like it)" if len(found) > _MOST_NOTES else ""
+        yield Draft(
+            "LC204",
+            exposure.learner.site,
+            f"a {exposure.learner.name} that includes held-out rows shapes the features"
+            f"{going_by_name(exposure.side)}{more}",
+            "computed over training and held-out rows alike",
+            "compute it on the training part, or use an imputer or a scaler in a Pipeline",
+            _path(exposure),
+        )
+
+
+def _path(exposure: Exposure) -> list[Witness]:
+    division = exposure.side.division
+    if division and exposure.use is division.event:
+        how = f"divided into folds by {division.name}" if division.is_folds else "split"
+        return [(exposure.use.site, f"the rows are then {how}")]
+    return [*held_out_at(exposure.side), (exposure.use.site, "what was learnt is then used on them")]
 
 
 def fit_on_test(run: Run) -> Iterator[Draft]:

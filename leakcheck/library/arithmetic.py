@@ -6,7 +6,6 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.columns import Scale, Traits
-from leakcheck.domain.guards import TRUTHY
 from leakcheck.domain.rows import By, Cut, Source
 from leakcheck.domain.tables import Content, Form, Size, Table, marks_of
 from leakcheck.domain.values import Const, Flag, Seq, Unknown, Value, literal
@@ -49,8 +48,7 @@ def _unary(session: Session, operator: str, table: Table) -> Value:
     session.read(table)
     if operator != "~":
         return Table(table.content)
-    cut = table.content.cut or Cut(By.CLASS, (table.columns.only_key(), TRUTHY))
-    return Table(Content(table.rows, table.columns, Form.MASK, cut.complement()))
+    return Table(Content(table.rows, table.columns, Form.MASK, selection.cut_of(table).complement()))
 
 
 def _share(session: Session, operator: str, left: Value, right: Value) -> Value | None:

@@ -119,8 +119,7 @@ def drop(call: Call) -> Value | None:
         return _result(call, table, table.with_rows(subset(table.rows, Cut(By.CONDITION, object()))))
     names = columns or labels or Unknown()
     keys: list[Hashable] = subscripts.column_keys(names)
-    # A last column that was changed by position is the label, which is dropped by name.
-    kept = table.columns.without([*keys, -1])
+    kept = table.columns.without(keys)
     if not all(isinstance(key, str) or key in table.columns.named for key in keys):
         kept = kept.some().marked(subscripts.choices_of_columns(session, marks_of(names)))
     if not call.has("pops"):

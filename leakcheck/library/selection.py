@@ -71,11 +71,15 @@ def pick(session: Session, table: Table, key: Value) -> Table:
     chooser = session.table(key, promote=False)
     if chooser and chooser.form is Form.INDEX:
         return table.with_rows(pointed(session, table, chooser.content))
-    if chooser and chooser.content.cut:
-        return cut_rows(session, table, chooser.content.cut)
-    if chooser and (column := chooser.columns.only_key()) is not None and chooser.form is Form.DATA:
-        return cut_rows(session, table, Cut(By.CLASS, (column, TRUTHY)))
-    return cut_rows(session, table, Cut(By.CONDITION, chooser.content if chooser else key))
+    return cut_rows(session, table, cut_of(chooser) if chooser else Cut(By.CONDITION, key))
+
+
+def cut_of(mask: Table) -> Cut:
+    """What a table keeps when it is used as a mask."""
+    column = mask.columns.only_key() if mask.form is Form.DATA else None
+    return mask.content.cut or (
+        Cut(By.CONDITION, mask.content) if column is None else Cut(By.CLASS, (column, TRUTHY))
+    )
 
 
 def _cut_of_flag(flag: Flag) -> Cut:

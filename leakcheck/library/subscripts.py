@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.columns import Columns, Marks, Scale, Traits
-from leakcheck.domain.rows import By, Cut, Source, is_blank, subset
+from leakcheck.domain.rows import By, Cut, Source, is_blank, subset, surely
 from leakcheck.domain.tables import Content, Form, Table, marks_of
 from leakcheck.domain.values import (
     NONE,
@@ -23,7 +23,7 @@ from leakcheck.domain.values import (
     literal,
 )
 from leakcheck.library import selection, transformers
-from leakcheck.library.coercion import swallowed_a_table
+from leakcheck.library.coercion import derives_from, swallowed_a_table
 from leakcheck.library.models import Model
 from leakcheck.trace.events import Fit
 
@@ -66,7 +66,7 @@ _EVERYTHING = Span()
 def may_have(value: Value, name: str) -> bool:
     if isinstance(value, Seq):  # A list of rows may have been made an array by something that isn't modelled.
         return name in FRAME_ATTRIBUTES
-    return isinstance(value, Table | Unknown)
+    return isinstance(value, Table) or (isinstance(value, Unknown) and "columns" not in value.trail)
 
 
 def attribute(session: Session, table: Table, name: str) -> Value:
@@ -120,7 +120,7 @@ def item(session: Session, value: Value, key: Value) -> Value | None:
         rows, *columns = key.values()
         table = table if rows == NONE else selection.pick(session, table, rows)
         return pick_columns(session, table, columns[0]) if len(columns) == 1 else table
-    if by_row or _picks_rows(session, key):
+    if by_row or _picks_rows(session, table, key):
         return selection.pick(session, table, key)
     if table.form is Form.INDEX or (table.form is Form.GROUPS and not isinstance(literal(key), str)):
         return Table(table.content)
@@ -143,21 +143,25 @@ def _target(session: Session, value: Value, key: Value) -> tuple[Table | None, b
     if isinstance(value, Seq):
         is_batch = value.items.is_open and isinstance(key, Span | Table) and key != _EVERYTHING
         return session.table(value, promote=False) if is_batch else None, False
+    if isinstance(value, Unknown) and "columns" in value.trail:
+        return None, False
     shows_a_table = isinstance(key, Seq | Span | Flag) or (
         isinstance(key, Table) and key.form is not Form.ELEMENT
     )
     return session.table(value, promote=shows_a_table) if isinstance(value, Table | Unknown) else None, False
 
 
-def _picks_rows(session: Session, key: Value) -> bool:
+def _picks_rows(session: Session, table: Table, key: Value) -> bool:
     if isinstance(key, Span) or (isinstance(key, Flag) and not key.marks):
         return True
     chooser = session.table(key, promote=False)
-    if chooser is None:
+    if chooser is None or chooser.form is Form.ELEMENT:
         return False
-    return chooser.form in (Form.INDEX, Form.MASK) or (
-        chooser.form is Form.DATA and chooser.columns.only_key() is not None
+    is_own_names = (
+        chooser.rows is table.rows and chooser.form is Form.DATA and chooser.columns.only_key() is None
     )
+    is_ranking = chooser.rows is not table.rows and bool(choices_of_columns(session, marks_of(chooser)))
+    return not is_own_names and not (is_ranking and not derives_from(chooser.rows, surely(table.rows)))
 
 
 def _names_columns(table: Table, key: Value) -> bool:
@@ -211,7 +215,7 @@ def set_item(session: Session, target: Value, key: Value, value: Value | None) -
             _overwrite_rows(session, table, value)
         elif rows == _EVERYTHING or session.table(value, promote=False) or marks_of(value):
             assign_columns(session, table, column_keys(columns), value)
-    elif by_row or _picks_rows(session, key):
+    elif by_row or _picks_rows(session, table, key):
         _overwrite_rows(session, table, value)
     else:
         assign_columns(session, table, column_keys(key), value)
@@ -243,6 +247,9 @@ def with_assigned(session: Session, table: Table, keys: list[Hashable], value: V
     if source:
         traits = source.columns.overall()
         is_named = all(isinstance(key, str) for key in keys)
+        # The last column is the label, and columns of unknown name don't all have the encoding of one.
+        if keys == [-1] or (not is_named and _has_encoding(table.columns.without(keys), traits.encoding)):
+            traits = traits._replace(encoding=None)
         rows = (source.rows if is_named else Source()) if is_blank(rows) else rows
     else:
         scale = (table.columns.rest or table.columns.overall()).scale
@@ -251,3 +258,7 @@ def with_assigned(session: Session, table: Table, keys: list[Hashable], value: V
         Columns(None) if is_blank(table.rows) and source and not table.columns.named else table.columns
     )
     return Table(Content(rows, known.with_(dict.fromkeys(keys, traits))))
+
+
+def _has_encoding(columns: Columns, encoding: int | None) -> bool:
+    return any(traits.encoding == encoding for traits in columns.named.values())

@@ -121,7 +121,7 @@ def _weighted_at(session: Session, estimator: Estimator, arguments: Arguments) -
 
 def _watch(session: Session, estimator: Estimator, fitted: Fit, arguments: Arguments) -> None:
     """Scores the rows of `eval_set` or `validation_data`. With early stopping, the last tune the model."""
-    given = arguments.get(None, "eval_set", "validation_data", "evals", "valid_sets")
+    given = arguments.get(None, "eval_set", "validation_data", "evals", "valid_sets", "X_val")
     sets = (
         given.values()
         if isinstance(given, Seq) and all(isinstance(each, Seq) for each in given.values())
@@ -140,6 +140,8 @@ def _watch(session: Session, estimator: Estimator, fitted: Fit, arguments: Argum
 
 
 def _stops_early(estimator: Estimator, arguments: Arguments) -> bool:
+    if estimator.parameter("early_stopping") == TRUE:
+        return True
     if (
         estimator.parameter("early_stopping_rounds")
         or arguments.keywords.get("early_stopping_rounds", NONE) != NONE

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from leakcheck.domain.columns import Marks
@@ -24,17 +24,20 @@ class Exposure(NamedTuple):
     use: Event
 
 
-def exposures(run: Run) -> Iterator[Exposure]:
+def exposures(run: Run, kind: type[Fit | Statistic]) -> Iterator[Exposure]:
+    """The first for each learner of that kind."""
+    found: set[Fit | Statistic] = set()
     for use, rows, marks, side in _held_out_uses(run):
-        learners: list[Fit | Statistic] = [*run.log.among(marks, Fit), *run.log.among(marks, Statistic)]
+        learners: Sequence[Fit | Statistic] = run.log.among(marks, kind)
         for learner in learners:
-            if learner.is_sealed or not compatible(learner.guard, use.guard):
+            if learner in found or learner.is_sealed or not compatible(learner.guard, use.guard):
                 continue
             guard = learner.guard | use.guard
             is_refolded = side.division and (side.division.is_folds or side.division.is_internal)
             if is_refolded and run.is_training_part(learner.rows, guard):
                 continue
             if _holds_more_than(run, learner.rows, rows, guard):
+                found.add(learner)
                 yield Exposure(learner, side, use)
 
 
