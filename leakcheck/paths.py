@@ -8,7 +8,7 @@ from pathlib import Path
 
 def absolute(path: str | os.PathLike[str]) -> Path:
     """Without `..`, and without following links: a file belongs to the folder that it is seen in."""
-    return Path(os.path.normpath(Path.cwd() / path))
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def relative(path: str | Path, start: Path) -> str:

@@ -29,7 +29,9 @@ _outline = lru_cache(maxsize=64)(Outline)
 def scope_of(location: Location, excerpts: Excerpts) -> str:
     """The dotted name of the enclosing functions and classes; empty at the top level."""
     cell = excerpts.cell(location)
-    statement = _outline(cell.code).statements.get(location.line) if cell else None
+    if cell is None or not ("def" in cell.text or "class" in cell.text):
+        return ""
+    statement = _outline(cell.code).statements.get(location.line)
     return statement.scope if statement else ""
 
 

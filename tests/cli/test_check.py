@@ -74,6 +74,22 @@ def test_internal_error_exits_2(leakcheck, write):
     assert "which is a bug" in done.stderr
 
 
+def test_bug_in_one_file_keeps_the_other_findings_and_writes_no_baseline(leakcheck, write, tmp_path):
+    write({"a.py": LEAK, "b.py": LEAK})
+    broken = """
+import leakcheck.analysis.runner as runner, leakcheck.cli as cli
+real = runner.run_unit
+runner.run_unit = lambda *args: 1 / 0 if "b.py" in args else real(*args)
+cli.main()
+"""
+    done = leakcheck.other(sys.executable, "-c", broken, "--jobs", "1", "--format", "json")
+    assert done.returncode == 2
+    assert [finding["code"] for finding in json.loads(done.stdout)["findings"]] == ["LC101", "LC001"]
+    done = leakcheck.other(sys.executable, "-c", broken, "--jobs", "1", "--write-baseline", "baseline.json")
+    assert done.returncode == 2
+    assert not (tmp_path / "baseline.json").exists()
+
+
 @pytest.mark.parametrize(
     ("options", "codes"),
     [
