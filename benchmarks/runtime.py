@@ -28,6 +28,7 @@ from leakcheck.runtime import watch
 COLUMNS = 30
 MINORITY_ROWS = 5_000
 SIZES = (125_000, 250_000, 500_000, 1_000_000)
+REPEATS = 3
 MOST_OVERHEAD = 0.10
 MOST_GROWTH_PER_ROW = 1.5
 
@@ -74,7 +75,10 @@ def measure(work: Callable[[Any, Any], None], rows: int, watched: bool) -> Cost:
 
 def compare(work: Callable[[Any, Any], None], rows: int) -> tuple[Cost, Cost]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        plain, watched = (pool.submit(measure, work, rows, watched).result() for watched in (False, True))
+        runs = [
+            [pool.submit(measure, work, rows, on).result() for on in (False, True)] for _ in range(REPEATS)
+        ]
+    plain, watched = map(min, zip(*runs, strict=True))
     print(
         f"{work.__name__:8}{rows:>10,} rows  {plain.seconds:6.2f} s, watched {watched.seconds:6.2f} s "
         f"({watched.seconds / plain.seconds - 1:+.1%})  "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -138,17 +139,31 @@ def _encode(column: NDArray[Any]) -> tuple[Cells, bool]:
 
 
 def _numbers(array: NDArray[Any]) -> Cells:
+    cells = np.empty(array.shape, np.float32)
     with np.errstate(all="ignore"):
-        cells = np.array(array, dtype=np.float32, order="C")
-        cells += np.float32(0)  # Turns -0.0 into 0.0.
-    cells[np.isnan(cells)] = np.nan  # NaN has many bit patterns.
+        for chunk in _chunks(array):
+            part = cells[chunk]
+            part[...] = array[chunk]
+            part += np.float32(0)  # Turns -0.0 into 0.0.
+            part[np.isnan(part)] = np.nan  # NaN has many bit patterns.
     return cells
+
+
+def _chunks(array: NDArray[Any]) -> Iterator[slice]:
+    """Runs of rows that fit in the processor's cache."""
+    step = max(1, _CHUNK_CELLS * len(array) // max(1, array.size))
+    return (slice(start, start + step) for start in range(0, len(array), step))
 
 
 def _from_cells(cells: Cells, numeric: Mask, names: tuple[str, ...] | None) -> Content:
     rows, columns = _hash(cells)
-    bits = cells.view(np.uint32)
-    columns[np.count_nonzero(bits[1:] != bits[:-1], axis=0) < _TELLING_CHANGES] = 0
+    changes = np.zeros(len(columns), np.intp)
+    for chunk in _chunks(cells):
+        bits = cells[chunk.start : chunk.stop + 1].view(np.uint32)
+        changes += np.count_nonzero(bits[1:] != bits[:-1], axis=0)
+        if changes.min() >= _TELLING_CHANGES:
+            break
+    columns[changes < _TELLING_CHANGES] = 0
     keep = cells.shape[1] <= _NARROW or cells.size <= _SMALL_CELLS
     return Content(rows, columns, cells if keep else None, numeric, names)
 
@@ -170,9 +185,7 @@ def _hash(cells: Cells) -> tuple[Hashes, Hashes]:
     length, width = cells.shape
     across, down = _weights(width, salt=0), _weights(length, salt=1)
     rows, columns = np.empty(length, np.uint64), np.zeros(width, np.uint64)
-    step = max(1, _CHUNK_CELLS // width)
-    for start in range(0, length, step):
-        chunk = slice(start, start + step)
+    for chunk in _chunks(cells):
         codes = _codes(cells[chunk])
         rows[chunk] = np.einsum("ij,j->i", codes, across)
         columns += np.einsum("ij,i->j", codes, down[chunk])

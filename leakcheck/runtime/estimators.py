@@ -99,6 +99,14 @@ def frozen_steps(estimator: Any) -> list[Any]:
     return [part.estimator for part in nested if isinstance(part, FrozenEstimator)] + bound
 
 
+def only_tunes(model: Any) -> bool:
+    """Whether fitting it leaves the model inside as it is."""
+    if not is_a(model, "CalibratedClassifierCV", "BaseThresholdClassifier"):
+        return False
+    cv = getattr(model, "cv", None)
+    return isinstance(model.estimator, FrozenEstimator) or (isinstance(cv, str) and cv == "prefit")
+
+
 def own_split(model: Any, rows: int) -> str | None:
     """What the model holds some of its training rows out for, other than tuning by cross-validation."""
     if type(model).__module__.partition(".")[0] != "sklearn":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -92,22 +92,35 @@ class Judge:
 
     def __call__(self, trial: Trial) -> None:
         seen = trial.seen
-        if not trial.split and seen.proven:
+        if not trial.split and seen.mask.any():
             on_everything = trial.training.within(trial.testing).share >= _NEARLY_ALL
             if seen.share >= _NEARLY_ALL or on_everything or _inside_training_part(trial):
-                self._fitted_on_test_part(trial)
+                if seen.proven:
+                    self._fitted_on_test_part(trial)
                 return
-        resampled = self._resampled_before_division(trial)
-        if not resampled and not trial.split and seen.proven:
-            self._overlap(trial)
-        elif not resampled:
-            resampled = self._resampled_test(trial) or self._oversampled_unseen(trial)
+        if self._resampled_before_division(trial):
+            self._preprocessing(trial)
+        elif not trial.split and seen.proven:
+            # Beside an honest score of the same model, this is one for a slice of its training data.
+            is_test_part = any(side.is_test and side.split.site for _, side in trial.testing.sides())
+            self._overlap(trial, *([] if is_test_part else [("was tested", trial.train.serial)]))
+        elif self._resampled_test(trial) or self._oversampled_unseen(trial):
+            self._preprocessing(trial)
+        else:
             self._note_honest(trial)
-        self._preprocessing(trial, least_share=0.9 if resampled or seen.proven else 0.5)
+            self._preprocessing(trial, least_share=0.5)
 
     def _resampled_before_division(self, trial: Trial) -> bool:
-        both = (item for item in trial.testing.resamplings() if item[0] in trial.training.ancestors)
-        guilty = _blame(trial.testing, (item for item in both if trial.training.through(item[0]).proven))
+        def is_divided(output: Table, resampling: Resampling) -> bool:
+            if output not in trial.training.ancestors:
+                return False
+            trained, tested = trial.training.through(output), trial.testing.through(output)
+            # A draw that makes up the whole table is a bootstrap, and balances no class.
+            return trained.proven and not (
+                resampling.by_hand and min(trained.share, tested.share) >= _NEARLY_ALL
+            )
+
+        guilty = _blame(trial.testing, is_divided)
         for each in guilty:
             place = each.site, trial.divided_at, trial.is_folded
             self.verdicts.report(
@@ -124,11 +137,10 @@ class Judge:
                 return False
             if resampling.by_hand and trial.testing.through(output).share >= _NEARLY_ALL:
                 return False
-            return not Lineage(resampling.source).within(trial.training).proven
+            seen = Lineage(resampling.source).within(trial.training)
+            return not seen.proven and seen.share < 0.5
 
-        guilty = _blame(
-            trial.testing, (item for item in trial.testing.resamplings() if is_of_held_out_rows(*item))
-        )
+        guilty = _blame(trial.testing, is_of_held_out_rows)
         for resampling in guilty:
             self.verdicts.report(messages.resampled_test(resampling, trial.site), unless=_unscored(trial))
         return bool(guilty)
@@ -160,8 +172,13 @@ class Judge:
 
     def _overlap(self, trial: Trial, *unless: Hashable) -> None:
         name, fitted = (trial.model.name, trial.model.site) if trial.model else ("the model", trial.site)
-        finding = messages.overlap(name, trial.seen.share, fitted, trial.site)
-        self.verdicts.report(finding, unless=unless if trial.scored else (*unless, USES_METRICS))
+        if trial.model and trial.model.only_tunes:
+            finding = messages.tuned_on_test(name, fitted, trial.site)
+        else:
+            finding = messages.overlap(name, trial.seen.share, fitted, trial.site)
+        unless = unless if trial.scored else (*unless, USES_METRICS)
+        self.verdicts.report(finding, unless=unless)
+        self._preprocessing(trial, *unless)
 
     def _note_honest(self, trial: Trial) -> None:
         facts = self.verdicts.facts
@@ -171,8 +188,12 @@ class Judge:
             facts.add(_HAS_HONEST_SCORE)
         if trial.scored and not trial.is_folded:
             facts.add(("tested on", trial.test.serial))
+        if trial.scored:
+            facts.add(("was tested", trial.train.serial))
 
-    def _preprocessing(self, trial: Trial, least_share: float) -> None:
+    def _preprocessing(self, trial: Trial, *unless: Hashable, least_share: float = 0.9) -> None:
+        """Where training and test rows are entangled already, an honest fit sees many test rows too."""
+        unless = (*unless, *_unscored(trial))
         shaping = (*trial.testing.fits(), *trial.training.fits(), *trial.fits)
         by_place: dict[tuple[Location, bool], tuple[Fit, Rows]] = {}
         for fit in dict.fromkeys((*shaping, *self._selected_by(trial, shaping))):
@@ -192,19 +213,21 @@ class Judge:
             if leaked.share < least_share:
                 continue
             if saw_training_rows:
-                unless = (*_unscored(trial), ("has own test", place, fit.table.serial))
+                # These may be folds of a training part, which only a score on other rows can show.
+                may_be_folds = trial.is_folded or not (trial.split and trial.split.site)
+                own_test = [("has own test", place, fit.table.serial)] if may_be_folds else []
                 self.verdicts.report(
-                    messages.fitted_first(fit, leaked.share, trial.divided_at), unless=unless
+                    messages.fitted_first(fit, leaked.share, trial.divided_at), unless=(*unless, *own_test)
                 )
             else:
-                self.verdicts.report(messages.fitted_on_test(fit, trial.site), unless=_unscored(trial))
+                self.verdicts.report(messages.fitted_on_test(fit, trial.site), unless=unless)
 
     def _selected_by(self, trial: Trial, shaping: tuple[Fit, ...]) -> list[Fit]:
         """The latest selector that chose exactly the columns which the test rows have."""
         if any(fit.selects is not None for fit in shaping):
             return []
         for fit in reversed(self.selectors):
-            if fit.selects is None or fit.selects.all() or fit.selects.sum() != trial.test.width:
+            if fit.selects is None or fit.selects.all():
                 continue
             for ancestor, chosen in Lineage(fit.table, fit.selects).ancestors.items():
                 reach = trial.testing.ancestors.get(ancestor)
@@ -213,10 +236,12 @@ class Judge:
         return []
 
 
-def _blame(lineage: Lineage, suspects: Iterable[tuple[Table, Resampling]]) -> list[Resampling]:
+def _blame(lineage: Lineage, is_suspect: Callable[[Table, Resampling], bool]) -> list[Resampling]:
     """The resamplings that the rows provably went through, one for each place."""
     by_place: dict[Location, tuple[Resampling, Rows]] = {}
-    for output, resampling in suspects:
+    for output, resampling in lineage.resamplings():
+        if not is_suspect(output, resampling):
+            continue
         _, earlier = by_place.get(resampling.site.location, (None, None))
         by_place[resampling.site.location] = resampling, lineage.through(output).union(earlier)
     return [resampling for resampling, rows in by_place.values() if rows.proven]

@@ -91,7 +91,7 @@ class Ledger:
         self.keep(table)
 
     def resampled(self, resampling: Resampling, output: Any, target: Any, since: int) -> None:
-        """Sets `resampling.effect`. `since` is the serial at which the sampler was called."""
+        """Fills in what `resampling` did. `since` is the serial at which the sampler was called."""
         source, content = resampling.source, content_of(output)
         if content is None or content.total == source.content.total or self._made_since(since, content):
             return
@@ -106,6 +106,7 @@ class Ledger:
         else:
             resampling.effect = Effect.COPIES if added.any() else Effect.DROPS
             table.originals = ~added if source.originals is None else ~added & source.originals[rows]
+        resampling.added = added if added.any() else None
         columns = np.arange(table.width) if table.width == source.width else np.full(table.width, MIXED)
         table.links = [Link(source, rows, columns)]
         self.keep(table)

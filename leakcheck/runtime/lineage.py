@@ -90,6 +90,8 @@ class Lineage:
                 chance = max(chance, mine.chance, theirs.chance)
             if isinstance(ancestor.made_by, Resampling) and other.through(ancestor).proven:
                 undecided &= ~deciding
+        if chance:  # Equal rows may have been taken for each other in any of the tables on the way.
+            chance = max(chance, *(ancestor.index.chance for ancestor in other.ancestors))
         return Rows(shared, chance)
 
     def resamplings(self) -> Iterator[tuple[Table, Resampling]]:

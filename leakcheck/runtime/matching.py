@@ -14,6 +14,7 @@ _SKETCH_VALUES = 256
 _SKETCH_COLUMNS = 512
 _SKETCHED_TABLES = 24
 _SHARED = 0.3
+_TELLING_ABSENCES = 5
 
 
 def find_links(table: Table, known: Sequence[Table]) -> list[Link]:
@@ -127,7 +128,20 @@ def _best_first(links: list[Link]) -> list[Link]:
         cells = np.count_nonzero(link.rows != NONE) * np.count_nonzero(link.columns != NONE)
         return -int(cells), len(link.parent)
 
-    return sorted(links, key=merit)
+    return sorted(filter(_shows_the_sampler, links), key=merit)
+
+
+def _shows_the_sampler(link: Link) -> bool:
+    """A sampler's input has most of the output's rows too, so the difference between them must show."""
+    made_by, found = link.parent.made_by, link.rows != NONE
+    if not isinstance(made_by, Resampling) or made_by.by_hand or found.sum() == len(link.parent):
+        return True
+    chance = max(link.chance, made_by.source.index.chance)
+    if made_by.added is None:
+        dropped_rows_to_expect = found.sum() * (len(made_by.source) / len(link.parent) - 1)
+        return bool(dropped_rows_to_expect >= _TELLING_ABSENCES) and beyond_chance(found, chance)
+    added = found & made_by.added[link.rows]
+    return bool(added.any()) and beyond_chance(added[added | ~found], chance)
 
 
 def _align(table: Table, other: Table) -> Indices:

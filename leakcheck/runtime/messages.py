@@ -66,6 +66,17 @@ def overlap(name: str, share: float, fitted: Site, scored: Site) -> Finding:
     )
 
 
+def tuned_on_test(name: str, fitted: Site, scored: Site) -> Finding:
+    return _finding(
+        "LC205",
+        fitted,
+        f"{name} is tuned on the rows that give the score",
+        "these are the test rows",
+        "tune on a validation part, and keep the test part for the final score",
+        (scored, "the model is tested here"),
+    )
+
+
 def on_both_sides(count: int, what: str, at: Site) -> Finding:
     return _finding(
         "LC104",

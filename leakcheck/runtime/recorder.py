@@ -91,12 +91,12 @@ class Recorder:
 
     def _fit(self, call: Call) -> Listener | None:
         estimator = call.owner
-        if not is_a(estimator, "FrozenEstimator"):
-            self._fits.forget(estimator)
+        self._fits.forget(estimator)
         _hook_own_splitter(vars(estimator).get("cv"))
         self._check_own_split(call)
-        # After `partial_fit`, an estimator has seen more than this call's rows.
-        if not call.direct or call.name == "partial_fit" or hasattr(estimator, "fit_resample"):
+        # After `partial_fit`, or if it is frozen, an estimator has seen other rows than this call's.
+        is_partial = call.name == "partial_fit" or is_a(estimator, "FrozenEstimator")
+        if not call.direct or is_partial or hasattr(estimator, "fit_resample"):
             return None
         if call.name == "fit_transform" and estimators.holds_sampler(estimator):
             call.transparent = True
@@ -109,7 +109,7 @@ class Recorder:
         before = dict(vars(estimator))
 
         def fitted(output: Any) -> None:
-            fit = Fit(name_of(estimator), call.site, table)
+            fit = Fit(name_of(estimator), call.site, table, only_tunes=estimators.only_tunes(estimator))
             if estimators.is_model(estimator):
                 self._saw_model = True
                 self._judge_validation_sets(call, fit)
@@ -158,11 +158,21 @@ class Recorder:
     def _transform(self, call: Call) -> Listener | None:
         if not call.direct and (call.parent is None or _is_explained(call)):
             return None
-        fit = self._fits.get(call.owner)
+        fit = self._fits.get(call.owner) or self._prefitted_selector(call.owner)
         if (not call.direct and fit is None) or (table := self.ledger.read(call.data)) is None:
             return None
         call.explained, since = fit is not None, self.ledger.serial
         return lambda output: self.ledger.transformed(table, output, fit, since)
+
+    def _prefitted_selector(self, selector: Any) -> Fit | None:
+        """`SelectFromModel(model, prefit=True)` is never fitted itself."""
+        if (
+            is_a(selector, "SelectFromModel")
+            and selector.prefit
+            and (fit := self._fits.get(selector.estimator))
+        ):
+            return replace(fit, learns=True, supervised=True, selects=estimators.selection(selector))
+        return None
 
     def _predict(self, call: Call) -> Listener | None:
         if _is_folding(call) or (not call.direct and _is_explained(call)):
@@ -223,7 +233,7 @@ class Recorder:
             name, before, after = name_of(sampler), height(data), height(output[0])
             if source is not None:
                 self.ledger.resampled(
-                    Resampling(name, call.site, Effect.DROPS, source), *output[:2], since=since
+                    Resampling(name, call.site, Effect.DROPS, source), output[0], output[1], since
                 )
             if is_step and parent and after != before:
                 parent.resampled = name, estimators.effect_of(sampler, after > before), after
@@ -338,8 +348,9 @@ def _in_ensemble(call: Call) -> bool:
 def _is_cross_validation(call: Call) -> bool:
     """Whether a library folds rows for a score, and not for some step's inner workings."""
     parent = call.parent
-    if any(outer.kind is Kind.RESAMPLE and not outer.transparent for outer in call.enclosing()):
-        return False
+    for outer in call.enclosing():
+        if (outer.kind is Kind.RESAMPLE and not outer.transparent) or estimators.only_tunes(outer.owner):
+            return False
     if parent is None or parent.kind is Kind.CROSS_VALIDATE:
         return True
     return parent.kind is Kind.FIT and not is_a(parent.owner, "TargetEncoder", "_BaseStacking", "_BaseChain")

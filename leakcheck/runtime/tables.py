@@ -32,6 +32,8 @@ class Resampling:
     source: Table
     by_hand: bool = False
     """A draw with replacement, which may as well be a bootstrap."""
+    added: Mask | None = None
+    """The output rows that the input lacks; None if there are none."""
 
 
 @dataclass(eq=False)
@@ -43,6 +45,8 @@ class Fit:
     """Whether its `transform` depends on the rows that it was fitted on."""
     supervised: bool = False
     selects: Mask | None = None
+    only_tunes: bool = False
+    """It sets a calibration or a threshold for a model that was fitted earlier."""
 
 
 class Shaping(NamedTuple):
@@ -108,7 +112,7 @@ class RowIndex:
     """Finds rows by their hashes."""
 
     def __init__(self, hashes: Hashes, originals: Mask | None = None) -> None:
-        self._order = np.argsort(hashes, kind="stable")
+        self._order = np.argsort(hashes)
         self._sorted = hashes[self._order]
         natural = self._sorted if originals is None else self._sorted[originals[self._order]]
         same = natural[1:] == natural[:-1]
@@ -117,8 +121,11 @@ class RowIndex:
         self.chance = float(repeated / max(1, len(natural)))
 
     def find(self, hashes: Hashes) -> Indices:
-        """The first equal row for each hash, or NONE."""
-        return self._at(np.searchsorted(self._sorted, hashes), hashes)
+        """An equal row for each hash, or NONE."""
+        order = np.argsort(hashes)  # Searching in order is several times quicker in a large table.
+        rows = np.empty(len(hashes), np.intp)
+        rows[order] = self._at(np.searchsorted(self._sorted, hashes[order]), hashes[order])
+        return rows
 
     def pair(self, other: RowIndex) -> Indices:
         """A different equal row for each of `other`'s rows while they last, or NONE."""

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.neighbors import NearestNeighbors
 
+from leakcheck.runtime.calls import paused
 from leakcheck.runtime.content import Cells, Content, Hashes, Mask
-from leakcheck.runtime.tables import Effect
+from leakcheck.runtime.tables import NONE, Effect, RowIndex
 
 MOST_CLASSES = 50
 _PROBES = 150
@@ -83,30 +85,37 @@ def find_traces(train: Content, test: Content, train_labels: Hashes, test_labels
     labels, firsts = np.unique(test_labels, return_index=True)
     if len(labels) > MOST_CLASSES or len(train.columns) != len(test.columns):
         return Traces({})
-    measured = _measured(train, test)
+    ruler = _ruler(train, test)
     classes = {}
     for label, first in zip(labels, firsts, strict=True):
-        theirs, mine = train_labels == label, test_labels == label
-        copied = mine & np.isin(test.rows, train.rows[theirs])
+        theirs, mine = _distinct(train.rows, train_labels == label), test_labels == label
+        copied = mine & (RowIndex(train.rows[theirs]).find(test.rows) != NONE if len(theirs) else False)
         unlikely, probed, lined = False, 0, 0
-        if measured is not None:
-            pool = measured.train[_distinct(train.rows, theirs)]
-            unlikely = _finely_measured(measured.test[_distinct(test.rows, copied)])
-            probed, lined = _lines(measured.test[_distinct(test.rows, mine & ~copied)], pool, measured.error)
+        if ruler and train.cells is not None and test.cells is not None:
+            unlikely = _finely_measured(ruler.measure(test.cells[_distinct(test.rows, copied)[:200]]))
+            pool = np.vstack([train.cells[theirs], test.cells[_distinct(test.rows, mine & ~copied)]])
+            probed, lined = _lines(ruler.measure(pool), len(theirs), ruler.error)
         classes[int(first)] = ClassTraces(int(mine.sum()), int(copied.sum()), unlikely, probed, lined)
     return Traces(classes)
 
 
-class _Measured(NamedTuple):
-    """The columns that hold measurements, in units of their spread."""
-
-    train: Cells
-    test: Cells
+class _Ruler(NamedTuple):
+    columns: Mask
+    """Those that hold measurements."""
+    centre: Cells
+    spread: Cells
     error: Cells
-    """How far rounding may have moved a value in each column."""
+    """How far rounding may have moved a value, in units of its column's spread."""
+
+    def measure(self, cells: Cells) -> Cells:
+        """May work in place."""
+        chosen = cells if self.columns.all() else np.compress(self.columns, cells, axis=1)
+        chosen -= self.centre
+        chosen /= self.spread
+        return chosen
 
 
-def _measured(train: Content, test: Content) -> _Measured | None:
+def _ruler(train: Content, test: Content) -> _Ruler | None:
     if train.cells is None or test.cells is None:
         return None
     sample = np.vstack([cells[:: max(1, len(cells) // 2000)] for cells in (train.cells, test.cells)])
@@ -122,15 +131,10 @@ def _measured(train: Content, test: Content) -> _Measured | None:
     sample, gaps = sample[:, usable], gaps[:, usable]
     grid = np.where(gaps > 0, gaps, np.inf).min(axis=0)
     error = np.maximum(grid, 4 * np.finfo(np.float32).eps * np.abs(sample).max(axis=0))
-    centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0).astype(np.float32)
-
-    def standardised(cells: Cells) -> Cells:
-        chosen = cells[:, usable]
-        chosen -= centre
-        chosen /= spread
-        return chosen
-
-    return _Measured(standardised(train.cells), standardised(test.cells), (error / spread).astype(np.float32))
+    spread = sample.std(axis=0)
+    return _Ruler(
+        usable, *(each.astype(np.float32) for each in (sample.mean(axis=0), spread, error / spread))
+    )
 
 
 def _distinct(hashes: Hashes, among: Mask) -> NDArray[np.intp]:
@@ -140,26 +144,30 @@ def _distinct(hashes: Hashes, among: Mask) -> NDArray[np.intp]:
 
 def _finely_measured(rows: Cells) -> bool:
     """Whether some column tells nearly all of these different rows apart."""
-    values = 1 + np.count_nonzero(np.diff(np.sort(rows[:200], axis=0), axis=0), axis=0)
-    return len(rows) >= 10 and bool(values.max() >= 0.9 * min(len(rows), 200))
+    values = 1 + np.count_nonzero(np.diff(np.sort(rows, axis=0), axis=0), axis=0)
+    return len(rows) >= 10 and bool(values.max() >= 0.9 * len(rows))
 
 
-def _lines(test: Cells, train: Cells, error: Cells) -> tuple[int, int]:
-    """How many test rows could be probed, and how many lie on a line with a training row and another row."""
-    pool = np.vstack([train, test])
-    if len(error) < _FEWEST_COLUMNS or len(pool) <= _NEIGHBOURS or not len(train):
+def _lines(pool: Cells, train_rows: int, error: Cells) -> tuple[int, int]:
+    """How many test rows could be probed, and how many lie on a line with a training row and another row.
+
+    `pool` holds the training rows and then the test rows.
+    """
+    probes = pool[train_rows:][:_PROBES]
+    if len(error) < _FEWEST_COLUMNS or len(pool) <= _NEIGHBOURS or not train_rows or not len(probes):
         return 0, 0
-    probes = test[:_PROBES]
-    lengths = np.einsum("ij,ij->i", pool, pool)
-    probed = lined = 0
-    for start in range(0, len(probes), 16):
-        batch = probes[start : start + 16]
-        distances = lengths - 2 * batch @ pool.T
-        for probe, nearest in zip(batch, np.argpartition(distances, _NEIGHBOURS, axis=1), strict=True):
-            neighbours = nearest[: _NEIGHBOURS + 1]
-            result = _on_a_line((pool[neighbours] - probe) / error, neighbours < len(train))
-            probed, lined = probed + (result is not None), lined + bool(result)
-    return probed, lined
+    results = [
+        _on_a_line((pool[neighbours] - probe) / error, neighbours < train_rows)
+        for probe, neighbours in zip(probes, _nearest(probes, pool), strict=True)
+    ]
+    return len(results) - results.count(None), results.count(True)
+
+
+def _nearest(probes: Cells, pool: Cells) -> NDArray[np.intp]:
+    """The nearest rows to each probe, itself included."""
+    with paused():
+        search = NearestNeighbors(n_neighbors=_NEIGHBOURS + 1, algorithm="brute").fit(pool)
+    return np.asarray(search.kneighbors(probes, return_distance=False))
 
 
 def _on_a_line(offsets: Cells, in_train: Mask) -> bool | None:
