@@ -11,27 +11,8 @@ UNKNOWN = "*"
 _SEPARATOR = re.compile(r"[/\\]+")
 _ADDED_BY_NUMPY = re.compile(r"\.np[yz]$")
 _VAGUE_WORDS = frozenset(
-    [
-        "csv",
-        "data",
-        "dataset",
-        "dir",
-        "file",
-        "filename",
-        "filepath",
-        "in",
-        "input",
-        "load",
-        "name",
-        "out",
-        "output",
-        "path",
-        "save",
-        "source",
-        "src",
-        "the",
-        "url",
-    ]
+    "csv data dataset dir file filename filepath in input load name out output path save source src the "
+    "url".split()
 )
 
 

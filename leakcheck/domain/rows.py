@@ -29,6 +29,8 @@ class Source(Rows):
 
     names: tuple[str, ...] = ()
     """What the code calls them, most telling first."""
+    awaits_name: bool = False
+    """Just loaded, and not yet assigned to a variable."""
     is_generated: bool = False
     is_input: bool = False
     """A file or a parameter, and not the result of a call that isn't understood."""

@@ -10,23 +10,8 @@ from leakcheck.domain.values import Arguments, Const, Seq, Text, Unknown, Value,
 _LONGEST = 1000
 _MOST_PARTS = 32
 _PURE_METHODS = frozenset(
-    [
-        "capitalize",
-        "casefold",
-        "endswith",
-        "lower",
-        "lstrip",
-        "removeprefix",
-        "removesuffix",
-        "replace",
-        "rsplit",
-        "rstrip",
-        "split",
-        "startswith",
-        "strip",
-        "title",
-        "upper",
-    ]
+    "capitalize casefold endswith lower lstrip removeprefix removesuffix replace rsplit rstrip split "
+    "startswith strip title upper".split()
 )
 _PATH_METHODS = frozenset({"absolute", "as_posix", "expanduser", "open", "resolve"})
 _BRACES = re.compile(r"\{(\w*)[^{}]*\}")

@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from leakcheck.library import estimators, files, frames, metrics, pipelines, selection, splits, stacking
+from leakcheck.library import (
+    estimators,
+    files,
+    frames,
+    methods,
+    metrics,
+    pipelines,
+    selection,
+    splits,
+    stacking,
+)
 from leakcheck.library.call import Effect
 
 EFFECTS: dict[str, Effect] = {
@@ -21,17 +31,17 @@ EFFECTS: dict[str, Effect] = {
     "index": selection.index,
     "keep": frames.keep,
     "metric": metrics.metric,
-    "model": estimators.build,
+    "model": methods.build,
     "namespace": files.namespace,
     "pipeline": pipelines.build,
     "read": files.read,
-    "sampler": estimators.build,
+    "sampler": methods.build,
     "select": frames.select,
     "split": splits.split,
-    "splitter": estimators.build,
+    "splitter": methods.build,
     "stack": stacking.stack,
     "statistic": frames.statistic,
     "take": selection.take,
-    "transformer": estimators.build,
+    "transformer": methods.build,
     "write": files.write,
 }

@@ -10,7 +10,6 @@ from leakcheck.domain.columns import Marks
 from leakcheck.domain.guards import Guard
 from leakcheck.domain.join import join
 from leakcheck.domain.store import Slots
-from leakcheck.domain.tables import Table
 from leakcheck.domain.values import (
     NONE,
     Arguments,
@@ -19,7 +18,6 @@ from leakcheck.domain.values import (
     External,
     Item,
     Items,
-    Method,
     Seq,
     Unknown,
     Value,
@@ -36,7 +34,6 @@ if TYPE_CHECKING:
     from leakcheck.library.session import Session
 
 FIT, INNER = "<fit>", "best_estimator_"
-_RANKINGS = frozenset({"coef_", "feature_importances_"})
 
 
 @dataclass(slots=True, eq=False)
@@ -66,27 +63,6 @@ def create(call: Call) -> Estimator:
     return estimator
 
 
-def build(call: Call) -> Value | None:
-    from leakcheck.library import methods
-
-    is_teams_function = call.model.short_name in call.session.models.own_names and (
-        call.model.short_name.islower() or isinstance(call.subject(), Table)
-    )
-    if not call.has("function") and not (is_teams_function and call.subject()):
-        return create(call)
-    # `scale(X)` and `xgb.train(params, data)` build and fit at once.
-    estimator, subject = Estimator(call.model, call.session.machine.site()), call.subject()
-    estimator.slots.update(call.arguments.keywords.items())
-    method = {"model": "fit", "transformer": "fit_transform", "sampler": "fit_resample"}.get(
-        call.model.effect, "split"
-    )
-    rest = call.arguments.positional[1:] if call.model.effect == "sampler" else ()
-    result = subject and methods.call(
-        call.session, estimator, method, Arguments((subject, *rest), call.arguments.keywords)
-    )
-    return Seq.of((result, Unknown())) if result and call.model.short_name == "factorize" else result
-
-
 def of_unknown(session: Session, value: Value) -> Estimator:
     """An object of a class that isn't modelled. Only the methods that are called on it tell what it is."""
     if value not in session.opaque:
@@ -112,22 +88,6 @@ def fits(session: Session, estimator: Estimator) -> list[tuple[Guard, Fit]]:
 
 def fit_marks(session: Session, estimator: Estimator) -> Marks:
     return frozenset(fit.id for _, fit in fits(session, estimator))
-
-
-def attribute(session: Session, estimator: Estimator, name: str) -> Value:
-    from leakcheck.library import methods, pipelines
-
-    if name in estimator.slots:
-        return session.machine.narrow(estimator.slots[name])
-    if name in ("named_steps", "named_transformers_"):
-        return pipelines.named_steps(session, estimator)
-    if name in methods.NAMES and (name != "sample" or estimator.model.effect == "sampler"):
-        return Method(estimator, name)
-    if name == INNER:
-        return estimator
-    # What a selector or a model found out about the columns, by which the program may choose among them.
-    is_ranking = estimator.has("selects") or (name in _RANKINGS and not estimator.has("projects"))
-    return Unknown((name,), fit_marks(session, estimator) if is_ranking else frozenset())
 
 
 def nested(value: Value, depth: int = 4) -> Iterator[Value]:

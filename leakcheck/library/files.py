@@ -25,7 +25,7 @@ from leakcheck.domain.values import (
 from leakcheck.library.call import Call
 from leakcheck.library.coercion import new_table, tables_in
 from leakcheck.library.estimators import Estimator, clone
-from leakcheck.trace.hints import sounds_prepared
+from leakcheck.trace.hints import hint, sounds_prepared
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
@@ -117,9 +117,11 @@ def read(call: Call) -> Value | None:
         if not name and isinstance(path, Unknown) and path.trail:
             name = path.trail[-1]
         if not call.has("table"):
-            return Unknown((name,))
+            return Unknown((name,) if hint([name]) else ())
         is_raw = not sounds_prepared("/".join(spelling.split("/")[-2:]) + name)
-        return new_table(Source((name,), is_input=True), Scale.RAW if is_raw else Scale.UNSEEN)
+        return new_table(
+            Source((name,), awaits_name=True, is_input=True), Scale.RAW if is_raw else Scale.UNSEEN
+        )
 
     return call.session.machine.each(call.subject() or Unknown(), from_path)
 
@@ -129,7 +131,7 @@ def dataset(call: Call) -> Value:
     scale = Scale.EXEMPT if is_generated or call.has("pixels") else Scale.RAW
     if call.model.short_name == "fetch_openml":
         scale = Scale.UNSEEN
-    table = new_table(Source(("", ""), is_generated), scale)
+    table = new_table(Source(is_generated=is_generated), scale)
     if call.has("pair") or call.given("return_X_y") == TRUE:
         return Seq.of((table, table.with_columns(table.columns.pick([Const("target")]))))
     return table

@@ -1,15 +1,25 @@
-"""Dispatches the methods of scikit-learn's estimator interface, and of those that resemble it."""
+"""scikit-learn's estimator interface, and those that resemble it: construction, attributes and methods."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.tables import Table
-from leakcheck.domain.values import Arguments, External, Seq, Unknown, Value
+from leakcheck.domain.values import Arguments, External, Method, Seq, Unknown, Value
 from leakcheck.engine import attributes
 from leakcheck.engine.objects import Instance
-from leakcheck.library import estimators, fitting, metrics, samplers, splits, transformers
-from leakcheck.library.estimators import Estimator
+from leakcheck.library import (
+    estimators,
+    fitting,
+    metrics,
+    pipelines,
+    samplers,
+    selection,
+    splits,
+    transformers,
+)
+from leakcheck.library.call import Call
+from leakcheck.library.estimators import INNER, Estimator
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
@@ -32,8 +42,42 @@ _TRANSFORMS = frozenset(
 _TELLING = _FITS | _PREDICTS | _SCORES | _TRANSFORMS | samplers.METHODS | {"fit_predict"}
 """Methods that show an unknown object to be an estimator."""
 _OWN_SEARCHES = frozenset({"grid_search", "randomized_search"})  # CatBoost's.
-NAMES = _TELLING | _OWN_SEARCHES | {"copy", "sample", "set_output", "set_params", "split"}
+_RANKINGS = frozenset({"coef_", "feature_importances_"})
+_NAMES = _TELLING | _OWN_SEARCHES | {"copy", "sample", "set_output", "set_params", "split"}
 _DATA_NAMES = ("X", "x", "X_train", "data", "train_data", "raw_documents", "y")
+
+
+def build(call: Call) -> Value | None:
+    is_teams_function = call.model.short_name in call.session.models.own_names and (
+        call.model.short_name.islower() or isinstance(call.subject(), Table)
+    )
+    if not call.has("function") and not (is_teams_function and call.subject()):
+        return estimators.create(call)
+    # `scale(X)` and `xgb.train(params, data)` build and fit at once.
+    estimator, subject = Estimator(call.model, call.session.machine.site()), call.subject()
+    estimator.slots.update(call.arguments.keywords.items())
+    method = {"model": "fit", "transformer": "fit_transform", "sampler": "fit_resample"}.get(
+        call.model.effect, "split"
+    )
+    rest = call.arguments.positional[1:] if call.model.effect == "sampler" else ()
+    result = subject and call_method(
+        call.session, estimator, method, Arguments((subject, *rest), call.arguments.keywords)
+    )
+    return Seq.of((result, Unknown())) if result and call.model.short_name == "factorize" else result
+
+
+def attribute(session: Session, estimator: Estimator, name: str) -> Value:
+    if name in estimator.slots:
+        return session.machine.narrow(estimator.slots[name])
+    if name in ("named_steps", "named_transformers_"):
+        return pipelines.named_steps(session, estimator)
+    if name in _NAMES and (name != "sample" or estimator.model.effect == "sampler"):
+        return Method(estimator, name)
+    if name == INNER:
+        return estimator
+    # What a selector or a model found out about the columns, by which the program may choose among them.
+    is_ranking = estimator.has("selects") or (name in _RANKINGS and not estimator.has("projects"))
+    return Unknown((name,), estimators.fit_marks(session, estimator) if is_ranking else frozenset())
 
 
 def is_inherited(instance: Instance, name: str) -> bool:
@@ -54,10 +98,10 @@ def call_unknown(session: Session, receiver: Value, name: str, arguments: Argume
         isinstance(receiver, External) and name not in samplers.METHODS and "." not in receiver.name
     ):
         return None
-    return call(session, estimators.of_unknown(session, receiver), name, arguments, receiver)
+    return call_method(session, estimators.of_unknown(session, receiver), name, arguments, receiver)
 
 
-def call(
+def call_method(
     session: Session, estimator: Value, name: str, arguments: Arguments, receiver: Value | None = None
 ) -> Value | None:
     if isinstance(estimator, Estimator):
@@ -78,6 +122,10 @@ def call(
         return (receiver or estimator) if name in _FITS else None
     if name in samplers.METHODS or name == "sample":
         result = fitting.resample(session, estimator, table)
+        if isinstance(estimator, Estimator):
+            session.machine.write(
+                estimator.slots, "sample_indices_", selection.index_of(result.rows, table.rows)
+            )
         labels = session.table(arguments.get(1, "y"), promote=False)
         return Seq.of((result, labels.with_rows(result.rows) if labels else Table(result.content)))
     if name in _FITS:

@@ -20,8 +20,8 @@ _VOCABULARY = {
     "columns": "union variadic",
     "splitter": "predefined shuffles",
     # Functions of tables.
-    "split": "indices single",
-    "cross-validate": "picks predicts",
+    "split": "single",
+    "cross-validate": "picks",
     "metric": "probability thresholds",
     "read": "table",
     "write": "",
@@ -48,36 +48,11 @@ _KEYS = ("name", "effect", "traits", "parameters", "data")
 _TABLE = "table"
 _ALWAYS_IMPORTED_AS = {"np": "numpy", "pd": "pandas", "xgb": "xgboost", "lgb": "lightgbm", "tf": "tensorflow"}
 _GENERAL_PACKAGES = frozenset(
-    [
-        "builtins",
-        "cloudpickle",
-        "cudf",
-        "cupy",
-        "dask",
-        "dill",
-        "h2o",
-        "joblib",
-        "modin",
-        "numpy",
-        "pandas",
-        "pickle",
-        "polars",
-        "random",
-        "scipy",
-        "table",
-        "tqdm",
-    ]
+    "builtins cloudpickle cudf dask dill h2o joblib numpy pandas pickle polars random scipy statsmodels "
+    "table tqdm".split()
 )
 _METHODS_THAT_MATTER = frozenset(
-    [
-        "decision_function",
-        "fit_resample",
-        "fit_sample",
-        "fit_transform",
-        "predict",
-        "predict_proba",
-        "validation_split",
-    ]
+    "decision_function fit_resample fit_sample fit_transform predict predict_proba validation_split".split()
 )
 
 

@@ -11,7 +11,7 @@ from leakcheck.domain.tables import Content, Form, Size, Table
 from leakcheck.domain.values import Arguments, External, Method, Seq, Unknown, Value, settled
 from leakcheck.engine.machine import Machine, Site
 from leakcheck.engine.objects import Instance
-from leakcheck.library import arithmetic, estimators, fitting, methods, pipelines, samplers, subscripts
+from leakcheck.library import arithmetic, fitting, methods, pipelines, samplers, subscripts
 from leakcheck.library.call import Call
 from leakcheck.library.coercion import as_table, derives_from, tables_in
 from leakcheck.library.effects import EFFECTS
@@ -106,7 +106,7 @@ class Session:
             case Method(receiver=Table() as table) if model := self.models.method(callee.name):
                 return self.apply(model, arguments.after(table))
             case Method(receiver=Estimator() | Instance()):
-                return methods.call(self, callee.receiver, callee.name, arguments)
+                return methods.call_method(self, callee.receiver, callee.name, arguments)
             case Unknown(member_of=Unknown() as receiver, trail=(*_, name)):
                 return methods.call_unknown(self, receiver, name, arguments)
             case Estimator() if table := self.table(arguments.get(0), promote=False):
@@ -118,7 +118,7 @@ class Session:
 
     def attribute(self, value: Value, name: str) -> Value | None:
         if isinstance(value, Estimator):
-            return estimators.attribute(self, value, name)
+            return methods.attribute(self, value, name)
         if isinstance(value, Instance):
             return Method(value, name) if methods.is_inherited(value, name) else None
         table = (
@@ -153,10 +153,11 @@ class Session:
         if isinstance(value, Table):
             if name.startswith("_") and not name.strip("_xXy"):
                 self.log.discarded.add(value.rows)
-            elif isinstance(value.rows, Source) and len(value.rows.names) < 2:
-                value.rows.names += (name,)
-        elif type(value) is Unknown and (not value.trail or (value.member_of is None and hint([name]))):
-            value.trail = (*value.trail, name) if not hint(value.trail[-1:]) else value.trail
+            elif isinstance(value.rows, Source) and value.rows.awaits_name:
+                value.rows.names, value.rows.awaits_name = (*value.rows.names, name), False
+        elif type(value) is Unknown and value.member_of is None:
+            is_unnamed_item = value.parent is not None and not hint(value.trail[-1:]) and hint([name])
+            value.trail = (*value.trail, name) if is_unnamed_item or not value.trail else value.trail
 
     def feeds_back(self, before: Value, after: Value) -> bool:
         before, after = settled(before), settled(after)

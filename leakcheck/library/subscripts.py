@@ -31,26 +31,8 @@ if TYPE_CHECKING:
     from leakcheck.library.session import Session
 
 FRAME_ATTRIBUTES = frozenset(
-    [
-        "astype",
-        "columns",
-        "drop",
-        "drop_duplicates",
-        "dropna",
-        "fillna",
-        "groupby",
-        "iloc",
-        "loc",
-        "reset_index",
-        "reshape",
-        "sample",
-        "select_dtypes",
-        "shape",
-        "to_csv",
-        "to_numpy",
-        "to_parquet",
-        "toarray",
-    ]
+    "astype columns drop drop_duplicates dropna fillna groupby iloc loc reset_index reshape sample "
+    "select_dtypes shape to_csv to_numpy to_parquet toarray".split()
 )
 """An unknown value that has one of these is a table."""
 _INDEXERS = frozenset({"at", "iat", "iloc", "ix", "loc"})
