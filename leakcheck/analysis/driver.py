@@ -16,7 +16,6 @@ from leakcheck.analysis.jobs import Job, Outcome
 from leakcheck.analysis.relevance import ImportGraph
 from leakcheck.analysis.results import EntryResult
 from leakcheck.analysis.stages import link_stages
-from leakcheck.analysis.unreadable import unreadable_file
 from leakcheck.errors import LeakcheckError
 from leakcheck.finding import Finding
 
@@ -57,14 +56,18 @@ def analyse(
         cache = Cache(cache_dir, scope)
         run = _Run(Files(scope, cache.outlines), cache, jobs, progress, cleanup)
         graph = ImportGraph(run.files)
-        run.do(map(Job, graph.reaching(lambda outline: outline.has_trigger) | (set(named) & set(files))))
+        run.outcomes.update(graph.stopped)
+        run.add(graph.reaching(lambda outline: outline.has_trigger) | (set(named) & set(files)))
         if any(result.reads for results in run.results().values() for result in results):
-            run.do(map(Job, graph.reaching(lambda outline: outline.has_writer) - run.outcomes.keys()))
+            run.add(graph.reaching(lambda outline: outline.has_writer))
             run.do(Job(path, upstream) for path, upstream in link_stages(run.results()).items())
         cache.save(run.files)
-        findings = list(dict.fromkeys([*run.unreadable(), *combine(run.results())]))
-    if run.errors:
-        raise AnalysisFailed(run.errors, findings)
+        unreadable = (
+            finding for _, outcome in sorted(run.outcomes.items()) for finding in outcome.unreadable
+        )
+        findings = list(dict.fromkeys([*unreadable, *combine(run.results())]))
+    if errors := {path: outcome.error for path, outcome in run.outcomes.items() if outcome.error}:
+        raise AnalysisFailed(errors, findings)
     return findings
 
 
@@ -74,12 +77,14 @@ class _Run:
     ) -> None:
         self.files = files
         self.outcomes: dict[str, Outcome] = {}
-        self.errors: dict[str, str] = {}
         self._cache = cache
         self._jobs = jobs
         self._progress = progress
         self._cleanup = cleanup
         self._done = 0
+
+    def add(self, paths: set[str]) -> None:
+        self.do(map(Job, paths - self.outcomes.keys()))
 
     def do(self, jobs: Iterable[Job]) -> None:
         """An outcome replaces the file's earlier one."""
@@ -93,21 +98,12 @@ class _Run:
         for job, outcome in self._workers.run(fresh) if fresh else ():
             self._cache.put(job, outcome)
             self.outcomes[job.path] = outcome._replace(answers=None)
-            if outcome.error:
-                self.errors[job.path] = outcome.error
             self._done += 1
             if self._progress:
                 self._progress(self._done, total)
 
     def results(self) -> dict[str, tuple[EntryResult, ...]]:
         return {path: self.outcomes[path].results for path in sorted(self.outcomes)}
-
-    def unreadable(self) -> Iterator[Finding]:
-        for path in self.files.scope.files:
-            if reason := self.files.outline(path).unreadable:
-                yield unreadable_file(path, *reason)
-            elif path in self.outcomes:
-                yield from self.outcomes[path].unreadable
 
     @cached_property
     def _workers(self) -> Workers:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import NamedTuple
 
 from leakcheck.analysis.files import Question
 from leakcheck.analysis.results import Entry, EntryResult
+from leakcheck.analysis.unreadable import unreadable_file
 from leakcheck.finding import Finding
 
 
@@ -22,3 +24,12 @@ class Outcome(NamedTuple):
     """It holds while these questions get the same answers. None if it must not be reused."""
     error: str | None = None
     """Describes a bug in leakcheck that stopped the job."""
+
+
+def failure(path: str, error: Exception) -> Outcome:
+    import traceback
+
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    cause = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}: {str(error)[:200]}"
+    advice = "this is a bug in leakcheck; please report it, and exclude the file until it is fixed"
+    return Outcome((), (unreadable_file(path, f"leakcheck failed ({cause})", advice),), error=cause)

@@ -1,6 +1,6 @@
-"""What can be told about a file without parsing it, at a hundredth of the cost.
+"""What can be told about a file without parsing it, at a small part of the cost.
 
-The searches may find too much, such as an import in a string, but never too little.
+The searches lean towards finding too much, such as an import in a string.
 """
 
 from __future__ import annotations
@@ -10,16 +10,29 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from leakcheck.sources.imports import STANDARD_LIBRARY
 from leakcheck.sources.source import Source
 
 if TYPE_CHECKING:
     from leakcheck.library.models import Models
 
-_ONLY_WORDS = bytes(
-    byte if (chr(byte).isalnum() and byte < 128) or byte == ord("_") else 32 for byte in range(256)
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
+_IMPORT = re.compile(r"import\b *+(\((?:[^)#]++|#.*)*+|[\w., ]*+)")
+_FROM = re.compile(r"from([. ][\w. ]*+)\Z")
+_ALIAS_OR_COMMENT = re.compile(r"#.*| as \w+")
+_DOTTED = re.compile(r"\w++(?: *+\. *+\w++)*+")
+_PATH_CHANGES = ("sys.path", "chdir", "addsitedir", "%cd ")
+
+_DRAWS = (
+    r"""replace(?:ment)?\s*=\s*+(?!False|["'])""",
+    r"""choices?\(\s*+(?![\[("'\d]|len\(|range\()""",
 )
-_IMPORT = r"import\b[ \t]*+(\((?:[^)#]++|#.*)*+|[\w., \t]*+)"
-_FROM = r"from([. \t][\w. \t]*+)"
+_SIGNS_OF_OVERSAMPLING = (
+    r"sample|choice",
+    r"[=!]=|where\(|nonzero|\.(?:query|eq|isin|groupby)\(",
+    r"concat|append|stack|union|\.r_|\.groupby\(.*\.sample\(",
+)
+_NEARBY = 800
 
 
 class Import(NamedTuple):
@@ -43,25 +56,39 @@ class Outline(NamedTuple):
 
 def outline_of(source: Source, models: Models) -> Outline:
     text = "\n".join(cell.text for cell in source.cells)
-    wanted = _encoded(models.trigger_words | models.writer_words)
-    words = wanted.intersection(_words(text))
-    if words:
-        words = wanted.intersection(_words("\n".join(_without_prose(cell.code) for cell in source.cells)))
-    imports = (
-        each for each in _imports(text) if each.level or not models.owns(each.module.partition(".")[0])
-    )
+    words = _encoded(models.trigger_words, models.writer_words).intersection(_words(text))
     return Outline(
-        has_trigger=not words.isdisjoint(_encoded(models.trigger_words)),
+        has_trigger=_has_trigger(source, text, words, models),
         has_writer=not words.isdisjoint(_encoded(models.writer_words)),
-        imports=tuple(dict.fromkeys(imports)),
+        imports=tuple(dict.fromkeys(_imports(text, models))),
         path_words=tuple(sorted(set(_path_words(text)))),
         size=len(text),
     )
 
 
+def _has_trigger(source: Source, text: str, words: frozenset[bytes], models: Models) -> bool:
+    """Telling code from prose is slow, so it is left for the files that the raw text doesn't settle."""
+    triggers = _encoded(models.trigger_words)
+    if words.isdisjoint(triggers) and not _oversamples_by_hand(text):
+        return False
+    if not models.trigger_words.isdisjoint(re.findall(r"\n(?:from|import) (\w+)", "\n" + text)):
+        return True
+    code = "\n".join(_without_prose(cell.code) for cell in source.cells)
+    return not triggers.isdisjoint(_words(code)) or _oversamples_by_hand(code)
+
+
+def _oversamples_by_hand(text: str) -> bool:
+    """That needs no library: a draw with replacement, near the choice of a class and a concatenation."""
+    for draw in (match for pattern in _DRAWS for match in re.finditer(pattern, text)):
+        nearby = re.sub("assert .*", "", text[max(0, draw.start() - _NEARBY) : draw.end() + _NEARBY])
+        if all(re.search(sign, nearby) for sign in _SIGNS_OF_OVERSAMPLING):
+            return True
+    return False
+
+
 @cache
-def _encoded(words: frozenset[str]) -> frozenset[bytes]:
-    return frozenset(word.encode() for word in words)
+def _encoded(*vocabularies: frozenset[str]) -> frozenset[bytes]:
+    return frozenset(word for words in vocabularies for word in _words(" ".join(words)))
 
 
 def _words(text: str) -> list[bytes]:
@@ -74,32 +101,36 @@ def _without_prose(code: str) -> str:
     from leakcheck.sources.scanner import STRING_OR_COMMENT
 
     def kept(match: re.Match[str]) -> str:
-        is_docstring = (
-            match[0].startswith(('"""', "'''")) and not code[match.start() - 1 : match.start()].isalpha()
-        )
+        has_prefix = code[match.start() - 1 : match.start()].isalpha()
+        is_docstring = match[0].startswith(('"""', "'''")) and not has_prefix
         return " " if is_docstring or match[0][0] == "#" else match[0]
 
     return STRING_OR_COMMENT.sub(kept, code)
 
 
-def _imports(text: str) -> Iterator[Import]:
-    text = text.replace("\\\n", " ")
-    starts_with_from = re.compile(_FROM)
-    for match in re.finditer(_IMPORT, text):
-        names = re.findall(r"[\w.]+", re.sub(r"#.*|\bas\s+\w+", "", match[1]))
-        before = text[max(0, match.start() - 300) : match.start()]
-        sources = (starts_with_from.fullmatch(before, word.start()) for word in re.finditer("from", before))
-        if source := next(filter(None, sources), None):
-            dotted = "".join(source[1].split())
+def _imports(text: str, models: Models) -> Iterator[Import]:
+    """Those that may name a module of the project."""
+
+    def may_be_own(module: str) -> bool:
+        package = module.partition(".")[0]
+        return bool(module) and package not in STANDARD_LIBRARY and not models.owns(package)
+
+    def names(match: re.Match[str]) -> list[str]:
+        return [name.replace(" ", "") for name in _DOTTED.findall(_ALIAS_OR_COMMENT.sub("", match[1]))]
+
+    for gap in ("\\\n", "\t", "\f", "\xa0", "\u200b", "\ufeff"):
+        text = text.replace(gap, " ")
+    for match in _IMPORT.finditer(text):
+        source = _FROM.search(text, max(0, match.start() - 300), match.start())
+        if source is None:
+            yield from (Import(name, 0, ()) for name in names(match) if may_be_own(name))
+        elif may_be_own(dotted := source[1].replace(" ", "")):
             module = dotted.lstrip(".")
-            if dotted:
-                yield Import(module, len(dotted) - len(module), tuple(names))
-        else:
-            yield from (Import(name, 0, ()) for name in names)
+            yield Import(module, len(dotted) - len(module), tuple(names(match)))
 
 
 def _path_words(text: str) -> Iterator[str]:
-    if any(mark in text for mark in ("sys.path", "chdir", "addsitedir", "%cd ")):
+    if marks := [mark for mark in _PATH_CHANGES if mark in text]:
         for line in text.split("\n"):
-            if re.search(r"sys\.path|chdir|addsitedir|%cd ", line):
+            if any(mark in line for mark in marks):
                 yield from re.findall(r"[\w-]+|\.\.", line)

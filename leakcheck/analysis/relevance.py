@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from leakcheck.analysis.files import Files
+from leakcheck.analysis.jobs import Outcome, failure
 from leakcheck.analysis.outline import Outline
+from leakcheck.analysis.unreadable import unreadable_file
 
 
 class ImportGraph:
@@ -13,24 +15,37 @@ class ImportGraph:
 
     def __init__(self, files: Files) -> None:
         self._files = files
+        self.stopped: dict[str, Outcome] = {}
+        """The linted files that can't be read, and any file at which a bug struck."""
+        self._outlines: dict[str, Outline] = {}
         self._importers: dict[str, set[str]] = {path: set() for path in files.scope.files}
         pending = list(self._importers)
         while pending:
             importer = pending.pop()
-            for path in self._imported_by(importer):
+            for path in self._visit(importer):
                 if path not in self._importers:
                     pending.append(path)
                 self._importers.setdefault(path, set()).add(importer)
 
     def reaching(self, test: Callable[[Outline], bool]) -> set[str]:
         """The linted files that pass the test or import one that does, as a wrapper's callers do."""
-        found = {path for path in self._importers if test(self._files.outline(path))}
+        found = {path for path, outline in self._outlines.items() if test(outline)}
         pending = list(found)
         while pending:
             new = self._importers[pending.pop()] - found
             found |= new
             pending += new
         return found.intersection(self._files.scope.files)
+
+    def _visit(self, path: str) -> list[str]:
+        try:
+            outline = self._outlines[path] = self._files.outline(path)
+            if outline.unreadable and path in self._files.scope.files:
+                self.stopped[path] = Outcome((), (unreadable_file(path, *outline.unreadable),))
+            return list(self._imported_by(path))
+        except Exception as error:  # noqa: BLE001 (the other files must still be checked)
+            self.stopped[path] = failure(path, error)
+            return []
 
     def _imported_by(self, importer: str) -> Iterator[str]:
         imports = self._files.imports

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import traceback
-from pathlib import Path
-
 from leakcheck.analysis.files import Files
-from leakcheck.analysis.jobs import Job, Outcome
+from leakcheck.analysis.jobs import Job, Outcome, failure
 from leakcheck.analysis.project import Project
 from leakcheck.analysis.unit import run_unit
 from leakcheck.analysis.unreadable import unreadable_file
@@ -29,12 +26,5 @@ class Runner:
                 (), (unreadable_file(job.path, "memory ran out", "split the file, or exclude it"),)
             )
         except Exception as error:  # noqa: BLE001
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            cause = (
-                f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}: {str(error)[:200]}"
-            )
-            advice = "this is a bug in leakcheck; please report it, and exclude the file until it is fixed"
-            return Outcome(
-                (), (unreadable_file(job.path, f"leakcheck failed ({cause})", advice),), error=cause
-            )
+            return failure(job.path, error)
         return Outcome(results, tuple(project.unreadable), tuple(project.answers.items()))

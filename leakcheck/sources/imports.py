@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from leakcheck.paths import absolute
-from leakcheck.sources.discovery import relative
+from leakcheck.sources.discovery import is_skipped, relative
 from leakcheck.sources.layout import Layout
 
 _INIT = "__init__.py"
 # Projects do give their own modules these names of the standard library.
-_STANDARD = sys.stdlib_module_names - {"code", "parser", "profile", "select", "statistics", "trace"}
+STANDARD_LIBRARY = sys.stdlib_module_names - {"code", "parser", "profile", "select", "statistics", "trace"}
 
 
 class Imports:
@@ -24,13 +25,14 @@ class Imports:
         self._path_words = path_words
         self._folder = cache(lambda path: absolute(path).parent)
         self._relative = cache(relative)
+        self._surroundings = cache(self._survey)
         self._candidates = cache(self._search)
         self._modules = cache(self._index)
 
     def resolve(self, importer: str, name: str, level: int) -> str | None:
         """A module's file, a package's `__init__.py`, or a namespace package's folder."""
         parts = tuple(name.split(".")) if name else ()
-        if not level and parts[0] in _STANDARD:
+        if not level and parts[0] in STANDARD_LIBRARY:
             return None
         folder = self._folder(importer)
         for tier in self._candidates(folder, parts, level):
@@ -47,19 +49,25 @@ class Imports:
 
     def _search(self, folder: Path, parts: tuple[str, ...], level: int) -> list[list[Path]]:
         """The candidates, in groups from the likeliest down. As in Python, a namespace comes last."""
-        bases = [[folder, *folder.parents][level - 1 : level]] if level else list(self._search_path(folder))
+        if level:
+            bases = [[folder, *folder.parents][level - 1 : level]]
+        else:
+            package, around = self._surroundings(folder)
+            # Outside the project, what lies beside the package is someone else's.
+            is_importable = package and (package.parent in around or package.name == parts[0])
+            bases = [[package.parent] if package and is_importable else [], [folder], around]
         tiers = [self._find_all(tier, parts) for tier in bases]
         files = [[path for path in tier if path.suffix == ".py"] for tier in tiers]
         return [tier for tier in (*files, *tiers) if tier]
 
-    def _search_path(self, folder: Path) -> Iterator[list[Path]]:
-        if _INIT in self._layout.entries(folder):
-            outside = (parent for parent in folder.parents if _INIT not in self._layout.entries(parent))
-            yield [next(outside, folder)]
-        yield [folder]
-        root = self._layout.root(folder)
-        above = [parent for parent in (folder, *folder.parents) if parent.is_relative_to(root)]
-        yield above + [parent / "src" for parent in above if self._layout.entries(parent).get("src")]
+    def _survey(self, folder: Path) -> tuple[Path | None, list[Path]]:
+        """The folder's top-level package, and the folders up to the root with each one's `src`."""
+        root, entries = self._layout.root(folder), self._layout.entries
+        lineage = (folder, *folder.parents)
+        packages = list(takewhile(lambda parent: _INIT in entries(parent), lineage))
+        above = [parent for parent in lineage if parent.is_relative_to(root) and not is_skipped(parent)]
+        sources = [parent / "src" for parent in above if entries(parent).get("src")]
+        return packages[-1] if packages else None, above + sources
 
     def _on_changed_path(self, folder: Path, parts: tuple[str, ...], words: Collection[str]) -> str | None:
         """Any folder of the project may be on the path; the ones that the file spells out are likelier."""

@@ -2,12 +2,16 @@
 
 import json
 import re
+import sys
 from pathlib import Path
 
 from fuzzing import programs
-from fuzzing.oracle import lowered_spans, misplaced, python_spans
+from fuzzing.oracle import lowered_spans, misplaced, python_spans, walk
 from leakcheck.analysis import analyse
+from leakcheck.analysis.outline import outline_of
+from leakcheck.library.models import load_models
 from leakcheck.sources.source import UnreadableSource, source_from_text
+from leakcheck.syntax import ir
 from leakcheck.syntax.parser import parse_source
 from leakcheck.syntax.recovery import parse
 
@@ -40,6 +44,19 @@ def is_python(text):
     except (SyntaxError, ValueError):
         return False
     return not isinstance(parse(text), str)
+
+
+def imports_missed(source, module):
+    """The modules that the code imports, but that the file filter's search didn't see."""
+    models = load_models(())
+
+    def is_own(package):
+        return package not in sys.stdlib_module_names and not models.owns(package)
+
+    seen = {(each.module, each.level) for each in outline_of(source, models).imports}
+    imports = (node for node in walk(module.body) if isinstance(node, ir.Import | ir.ImportFrom))
+    named = {(node.module, getattr(node, "level", 0)) for node in imports}
+    return [name for name, level in named - seen if level or is_own(name.partition(".")[0])]
 
 
 def lowering_agrees_with_python(random, texts, files):
@@ -84,6 +101,7 @@ def damaged_code_is_survived(random, texts, files):
         assert "\0" in text
         return
     module, skipped = parse_source(source)
+    assert imports_missed(source, module) == []
     lines = {cell.number: cell.text.count("\n") + 1 for cell in source.cells}
     assert all(cell.code.count("\n") + 1 == lines[cell.number] for cell in source.cells if cell.code)
     assert all(

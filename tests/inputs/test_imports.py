@@ -33,6 +33,7 @@ def project(write, tmp_path, monkeypatch):
         ("main.py random.py", "random", 0, None),
         ("a/main.py", "main", 0, None),
         ("p/main.py p/__init__.py p/utils.py utils.py", "utils", 0, "utils.py"),
+        ("site-packages/p/main.py site-packages/p/__init__.py site-packages/q.py", "q", 0, None),
         ("p/q/main.py p/data.py", "data", 2, "p/data.py"),
         ("p/main.py p/__init__.py", "", 1, "p/__init__.py"),
         ("p/main.py data.py", "data", 1, None),

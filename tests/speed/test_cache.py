@@ -81,6 +81,31 @@ def test_a_caller_of_the_projects_own_wrappers_is_not_filtered_out(leakcheck, wr
     assert leakcheck.found() == ["lib/wrappers.py:3 LC101"]
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        """
+        df = pd.read_csv("a.csv")
+        rare = df[df.y == 1].sample(500, replace=True)
+        both = pd.concat([df[df.y == 0], rare])
+        train = both.sample(frac=0.8)
+        print(train, both.drop(train.index))
+        """,
+        """
+        df = pd.read_csv("a.csv")
+        more = np.random.choice(df[df.y == 1].index, 500)
+        both = df.loc[np.concatenate([df[df.y == 0].index, more])]
+        train = both.sample(frac=0.8)
+        print(train, both.drop(train.index))
+        """,
+    ],
+    ids=["pandas", "numpy"],
+)
+def test_oversampling_by_hand_is_not_filtered_out(leakcheck, write, code):
+    write({"a.py": code})
+    assert leakcheck.found() == leakcheck.found("a.py") == ["a.py:3 LC101"]
+
+
 def test_a_new_model_in_the_configuration_is_seen(leakcheck, write):
     write({"a.py": f"import team\n{IMPORTS}X_res, y_res = team.Balancer().fit_transform(X, y)\n{SPLIT}"})
     before = leakcheck.found()

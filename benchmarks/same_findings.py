@@ -1,0 +1,35 @@
+"""Checks on real projects that the file filter, the workers and the cache change no finding."""
+
+import sys
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from leakcheck.analysis import analyse
+from leakcheck.sources.discovery import discover
+
+# Parsing a file that can hold no leak may well show a syntax error, or exhaust a budget.
+ABOUT_THE_ANALYSIS = ("LC001", "LC002")
+
+
+def main(projects: list[str]) -> int:
+    total = differences = 0
+    for project in projects:
+        with chdir(project), TemporaryDirectory() as cache:
+            files = discover(["."]).files
+            serial = analyse(files, jobs=1)
+            for way in ("parallel", "cached"):
+                if analyse(files, jobs=2, cache_dir=Path(cache)) != serial:
+                    print(f"{project}: the {way} run differs")
+                    differences += 1
+            for finding in set(analyse(files, named=files, cache_dir=Path(cache))) ^ set(serial):
+                if finding.code not in ABOUT_THE_ANALYSIS:
+                    print(f"{project}: the filter changes {finding.code} at {finding.location}")
+                    differences += 1
+        total += len(serial)
+    print(f"{len(projects)} projects, {total} findings, {differences} differences")
+    return int(differences > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
