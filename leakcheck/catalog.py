@@ -8,7 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-_HEADER = re.compile(r"# (?P<name>\S+) \((?P<code>LC\d+)\)\n\nLevel: (?P<level>\w+)\n\n(?P<summary>.+?)\n\n", re.S)
+_HEADER = re.compile(
+    r"# (?P<name>\S+) \((?P<code>LC\d+)\)\n\nLevel: (?P<level>\w+)\n\n(?P<summary>.+?)\n\n", re.S
+)
 
 
 class Level(IntEnum):
