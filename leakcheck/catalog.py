@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _HEADER = re.compile(
-    r"# (?P<name>\S+) \((?P<code>LC\d+)\)\n\nLevel: (?P<level>\w+)\n\n(?P<summary>.+?)\n\n", re.S
+    r"# (?P<name>\S+) \((?P<code>LC\d+)\)\n\nLevel: (?P<level>\w+)\n\n(?P<summary>.+?)\n\n", re.DOTALL
 )
 
 
