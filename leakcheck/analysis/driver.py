@@ -118,7 +118,7 @@ class _Run:
 def _rare_collections() -> Iterator[None]:
     """Trees are many small objects without cycles, which the collector would search again and again."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 5, 5)
+    gc.set_threshold(1_000_000, 2, 2)
     try:
         yield
     finally:

@@ -13,8 +13,8 @@ _PYTHON_KERNEL = r"(?i)python|pyspark|pyodide"
 
 def code_cells(document: bytes) -> dict[int, str]:
     """The text of each Python cell, by its number among all cells. Raises ValueError."""
-    if not document or document.isspace():  # Editors make a new notebook as an empty file.
-        return {}
+    if not document:
+        raise ValueError("it is empty")
     notebook = json.loads(document, object_hook=_drop_outputs)
     cells = _cells(notebook)
     if not _is_python(notebook):

@@ -14,7 +14,9 @@ MAX_DEPTH = 500
 
 _TOKEN = re.compile(
     rf"(?P<string>[a-zA-Z]{{0,2}}(?:{STRING}))|(?P<word>\d[\w.]*+|\w++)|#.*"
-    r"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<dot>\.)|(?P<comma>[,;:])|(?P<operator>\*\*|//|<<|>>|[<>!=]=|[-+*/%@&|^~<>])"
+    r"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<dot>\.)"
+    r"|(?P<comma>[,;:](?:\s*+-?[\w.]{1,50}+\s*+,)*+)"  # With the plain items after it: tables are long.
+    r"|(?P<operator>\*\*|//|<<|>>|[<>!=]=|[-+*/%@&|^~<>])"
 )
 _OPERATOR_WORDS = frozenset({"and", "or", "not", "in", "is", "if", "await", "yield"})
 _HAS_FIELDS = re.compile(r"(?i)r?[ft]r?['\"]")

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from leakcheck.finding import Location
+from leakcheck.sources.scanner import logical_lines
 from leakcheck.sources.source import Cell, Source, source_from_text
 from leakcheck.syntax import ir, recovery, statements
 from leakcheck.syntax.cursor import Cursor
 from leakcheck.syntax.limits import TooDeep, check_depth
+
+_PORTION = 50_000
 
 Register = Callable[[int, int], int]
 """Gives a handle for a stretch of the text that is being lowered."""
@@ -42,14 +45,27 @@ def parse_source(source: Source) -> Parsed:
         try:
             check_depth(cell.code)
         except TooDeep as error:
-            location = places.locate(places.add(cell, error.offset, error.offset + 1))
+            location = places.locate(places.add(cell, error.offset, 0, 1))
             return Parsed(ir.Module(source.path, (), places.locate), [Skipped(location, str(error), True)])
     lowering = _Lowering()
     body: list[ir.Stmt] = []
     for cell in source.cells:
-        body += lowering.lower(cell.code, partial(places.add, cell))
+        for offset, code in _portions(cell.code):
+            body += lowering.lower(code, partial(places.add, cell, offset))
     skipped = [Skipped(places.locate(at), cause) for at, cause in lowering.problems]
     return Parsed(ir.Module(source.path, tuple(body), places.locate), skipped)
+
+
+def _portions(code: str) -> Iterator[tuple[int, str]]:
+    """Whole top-level statements, with their offset. A tree takes up to 500 times the memory of its text."""
+    start, follows_decorator = 0, False
+    for line in logical_lines(code) if len(code) > _PORTION else ():
+        is_due = line.start - start > _PORTION and code[line.start - 1] == "\n" and not follows_decorator
+        if is_due and not code.startswith(("elif", "else", "except", "finally"), line.start):
+            yield start, code[start : line.start]
+            start = line.start
+        follows_decorator = code[line.start] == "@"
+    yield start, code[start:]
 
 
 class _Places:
@@ -60,8 +76,8 @@ class _Places:
         self._spans: list[tuple[Cell, int, int]] = []
         self._line_starts: dict[Cell, list[int]] = {}
 
-    def add(self, cell: Cell, start: int, end: int) -> int:
-        self._spans.append((cell, start, end))
+    def add(self, cell: Cell, offset: int, start: int, end: int) -> int:
+        self._spans.append((cell, offset + start, offset + end))
         return len(self._spans) - 1
 
     def locate(self, at: int) -> Location:

@@ -11,28 +11,36 @@ T = TypeVar("T")
 
 _STACK_BYTES = 128 * 1024 * 1024
 _RECURSION_LIMIT = 30_000
+_ONE_AT_A_TIME = threading.Lock()  # The recursion limit belongs to the whole process.
 
 
 def on_deep_stack(work: Callable[[], T]) -> T:
-    """Only a new thread's stack can be sized on every platform. Ctrl-C doesn't wait for it."""
+    """Runs `work` on a new thread, since only such a stack can be sized on every platform.
+
+    Ctrl-C returns at once. The thread is no daemon: ending one inside LibCST's parser aborts the process.
+    """
     results: list[T] = []
     errors: list[BaseException] = []
 
     def run() -> None:
-        try:
-            results.append(work())
-        except BaseException as error:  # noqa: BLE001 (raised again below)
-            errors.append(error)
+        with _ONE_AT_A_TIME:
+            limit = sys.getrecursionlimit()
+            sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+            try:
+                results.append(work())
+            except BaseException as error:  # noqa: BLE001 (raised again below)
+                errors.append(error)
+            finally:
+                sys.setrecursionlimit(limit)
 
-    recursion_limit, stack_bytes = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
-    sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
-    try:
-        thread = threading.Thread(target=run, daemon=True)
-        thread.start()
-        thread.join()
-    finally:
-        threading.stack_size(stack_bytes)
-        sys.setrecursionlimit(recursion_limit)
+    thread = threading.Thread(target=run)
+    with _ONE_AT_A_TIME:
+        usual_bytes = threading.stack_size(_STACK_BYTES)
+        try:
+            thread.start()
+        finally:
+            threading.stack_size(usual_bytes)
+    thread.join()
     if errors:
         raise errors[0]
     return results[0]

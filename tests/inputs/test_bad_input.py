@@ -31,6 +31,7 @@ def test_files_that_cannot_be_read(leakcheck, write, tmp_path):
     files = {
         "cut.ipynb": (NOTEBOOK[:-40], "not a valid notebook"),
         "conflict.ipynb": ("<<<<<<< HEAD\n" + NOTEBOOK, "not a valid notebook"),
+        "empty.ipynb": ("", "it is empty"),
         "list.ipynb": ("[]", "no list of cells"),
         "cell.ipynb": ('{"cells": [{"cell_type": "code", "source": 1}]}', "cell 1 has no source"),
         "nested.ipynb": ("[" * 100_000, "not a valid notebook"),

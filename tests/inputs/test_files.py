@@ -84,7 +84,7 @@ def test_other_languages_and_empty_files_are_passed_over(leakcheck, write):
             "r.ipynb": edited(in_r, metadata={"kernelspec": {"language": "R", "name": "ir"}}),
             "colab.ipynb": edited(in_r, metadata={"kernelspec": {"name": "ir"}}),
             "julia.ipynb": edited(in_r, metadata={"language_info": {"name": "julia"}}),
-            "new.ipynb": "",
+            "new.ipynb": notebook(),
             "__init__.py": "",
         }
     )

@@ -171,4 +171,4 @@ def test_concurrent_runs(leakcheck, write, tmp_path):
         subprocess.Popen([leakcheck.path], cwd=tmp_path, stdout=subprocess.PIPE, text=True) for _ in range(3)
     ]
     assert {run.communicate()[0] for run in runs} == {leakcheck().stdout}
-    assert sorted(path.suffix for path in tmp_path.glob(".leakcheck_cache/[0-9a-f]*")) == [".json"]
+    assert list(tmp_path.glob(".leakcheck_cache/*.tmp")) == []

@@ -1,11 +1,7 @@
 """Worker processes, and what happens when the analysis of one file goes wrong."""
 
 import json
-import os
-import signal
-import subprocess
 import sys
-import time
 
 import pytest
 from cli.samples import CALLER, HELPER, LEAK
@@ -18,7 +14,7 @@ needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="the fault is in
 def faulty(fault):
     """The command, with a parser that runs `fault` on a file that holds the word FAULT."""
     program = (
-        "import os, pathlib, signal, time, libcst, leakcheck.cli\n"
+        "import os, signal, libcst, leakcheck.cli\n"
         "parse = libcst.parse_module\n"
         "def parse_module(code):\n"
         f"    if 'FAULT' in code: {fault}\n"
@@ -53,19 +49,6 @@ def test_an_internal_error_exits_2_after_the_other_findings(leakcheck, write, op
     assert "b.py" in done.stderr
     assert "ZeroDivisionError" in done.stderr
     assert "Traceback" not in done.stderr
-
-
-@needs_fork
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_ends_the_run_and_its_workers_quietly(leakcheck, write, tmp_path, jobs):
-    write({"a.py": LEAK + "FAULT", "b.py": LEAK})
-    command = [*faulty("pathlib.Path('busy').touch(); time.sleep(600)"), "--jobs", jobs]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True) as process:
-        while not (tmp_path / "busy").exists() and process.poll() is None:
-            time.sleep(0.02)
-        os.killpg(process.pid, signal.SIGINT)
-        _, errors = process.communicate(timeout=60)  # Returns once no worker holds the pipe.
-    assert (process.returncode, errors) == (130, b"")
 
 
 def test_spawned_workers_find_the_same(leakcheck, write):

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 from fuzzing.oracle import misplaced, walk
 
-from leakcheck.syntax import ir
+from leakcheck.syntax import ir, parser
 from leakcheck.syntax.parser import parse_text
 
 
@@ -84,6 +84,15 @@ def test_positions_are_those_of_pythons_own_parser():
     )
     module = parse_text(code)
     assert sum(isinstance(node, ir.Call) for node in walk(module.body)) == 8
+    assert misplaced(module, code) == []
+
+
+def test_a_long_file_is_parsed_in_portions_without_a_trace(monkeypatch):
+    code = "@a()\n@b()\ndef f(): c()\ntry: d()\nexcept E: pass\nelse:\n    e(\n1)\nfinally: g()\nh()\n"
+    whole = shape(parse_text(code).body)
+    monkeypatch.setattr(parser, "_PORTION", 1)
+    module = parse_text(code)
+    assert shape(module.body) == whole
     assert misplaced(module, code) == []
 
 
