@@ -1,6 +1,7 @@
 """Paths of data files, as far as the code spells them out, and when two of them are one file.
 
-An unknown piece is written `*`. A path known only by the setting that holds it is `@` and the setting's name.
+An unknown piece is written `*`, and an unknown folder `*` and the name that the code has for it.
+A path known only by the setting that holds it is `@` and the setting's name.
 """
 
 from __future__ import annotations
@@ -22,7 +23,10 @@ def spelled(text: str) -> str | None:
     if not parts or (UNKNOWN in parts[-1] and len(re.findall(r"[^\W\d_]", parts[-1].rpartition(".")[0])) < 4):
         return None
     vague = [place for place, part in enumerate(parts[:-1]) if UNKNOWN in part]
-    return "/".join([UNKNOWN, *parts[vague[-1] + 1 :]] if vague else parts)
+    if not vague:
+        return "/".join(parts)
+    folder = parts[vague[-1]]
+    return "/".join([folder if folder.startswith(UNKNOWN) else UNKNOWN, *parts[vague[-1] + 1 :]])
 
 
 def named(setting: str) -> str | None:
@@ -34,24 +38,22 @@ def file_name(path: str) -> str:
     return path.rpartition("/")[2].lstrip(UNKNOWN)
 
 
-def same_file(first: str, second: str) -> bool:
+def same_file(first: str, second: str, *, in_one_run: bool = False) -> bool:
     """One path may start lower down than the other, but a bare name doesn't match one in a folder."""
     if first == second:
         return True
+    if in_one_run and first.startswith(UNKNOWN) and second.startswith(UNKNOWN):
+        return False
     short, long = sorted((_known_tail(first), _known_tail(second)), key=len)
     if long[-len(short) :] != short:
         return False
-    return len(short) > 1 or (
-        (_is_open(first, short) or _is_open(second, short)) and not _is_common(short[0])
-    )
+    is_open = any(path.startswith(UNKNOWN) and _known_tail(path) == short for path in (first, second))
+    return len(short) > 1 or (is_open and not _is_common(short[0]))
 
 
 def _known_tail(path: str) -> list[str]:
-    return path.removeprefix(f"{UNKNOWN}/").lstrip(UNKNOWN).split("/")
-
-
-def _is_open(path: str, tail: list[str]) -> bool:
-    return path.startswith(UNKNOWN) and _known_tail(path) == tail
+    first, *rest = path.split("/")
+    return rest if rest and first.startswith(UNKNOWN) else [first.lstrip(UNKNOWN), *rest]
 
 
 def _is_common(name: str) -> bool:

@@ -56,6 +56,7 @@ class _Unit:
         machine, session = self._machine, self._session
         entry = Entry(path, BODY)
         functions = self._enter(entry, partial(entries.run_body, machine, path)) or []
+        session.read(*entries.awaited(machine, functions))
         shared, written = list(self._events), session.files.contents
         known = self._check(shared)
         results = [

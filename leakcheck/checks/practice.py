@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from leakcheck.checks.draft import Draft
 from leakcheck.domain.columns import Scale
-from leakcheck.trace.events import Encode, InnerSplit, JudgedByAccuracy, Misplaced, Resample
+from leakcheck.trace.events import Adjust, Encode, InnerSplit, JudgedByAccuracy, Misplaced, Resample, Weigh
 from leakcheck.trace.run import Run
 from leakcheck.trace.usage import feeds_only_networks, fit_instead_of, scaler_after
 
@@ -84,6 +84,8 @@ def uncalibrated_probabilities(run: Run) -> Iterator[Draft]:
         prediction, fit = score.prediction, score.prediction.fit
         if not (score.needs_probability and prediction.is_probability and fit) or "calibrates" in fit.traits:
             continue
+        if run.log.among(score.marks, Adjust):
+            continue
         for resample in run.resamplings(fit.rows, prediction.guard):
             yield Draft(
                 "LC306",
@@ -99,12 +101,13 @@ def uncalibrated_probabilities(run: Run) -> Iterator[Draft]:
 
 
 def redundant_class_weight(run: Run) -> Iterator[Draft]:
-    for fit in run.models:
-        for resample in run.resamplings(fit.rows, fit.guard) if fit.weighted_at else ():
-            if fit.weighted_at and not resample.traits & {"cleans", "partial"}:
+    for weigh in run.of(Weigh):
+        fit = weigh.fit
+        for resample in run.resamplings(fit.rows, weigh.guard):
+            if not resample.traits & {"cleans", "partial"}:
                 yield Draft(
                     "LC307",
-                    fit.weighted_at,
+                    weigh.site,
                     f"{fit.name} has class weights and also gets resampled rows",
                     "balanced weights do nothing here, and fixed ones correct twice",
                     "keep either the weights or the sampler",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import NamedTuple
 
 TRUTHY = object()
@@ -37,18 +36,22 @@ def compatible(first: Guard, second: Guard) -> bool:
     """Whether one run of the program can meet both."""
     if not first or not second or first is second:
         return True
-    (negations, allowed), (_, also_allowed) = _index(first), _index(second)
-    if not negations.isdisjoint(second):
-        return False
-    return all(allowed[subject] & also_allowed[subject] for subject in allowed.keys() & also_allowed.keys())
+    smaller, larger = sorted((first, second), key=len)
+    for subject, value, holds in smaller - larger:
+        if (subject, value, not holds) in larger:
+            return False
+        if holds and value is not TRUTHY and not _allows(larger, subject, value):
+            return False
+    return True
 
 
-@lru_cache(maxsize=2048)
-def _index(guard: Guard) -> tuple[Guard, dict[Hashable, frozenset[Hashable]]]:
-    """The facts that contradict a guard outright, and the values that it allows each subject."""
-    allowed: dict[Hashable, frozenset[Hashable]] = {}
-    for subject, value, holds in guard:
-        if holds and value is not TRUTHY:
-            values = value if isinstance(value, frozenset) else frozenset({value})
-            allowed[subject] = allowed.get(subject, values) & values
-    return frozenset(fact.negated() for fact in guard), allowed
+def _allows(guard: Guard, subject: Hashable, value: Hashable) -> bool:
+    allowed = _as_set(value)
+    for fact in guard:
+        if fact.holds and fact.value is not TRUTHY and fact.subject == subject:
+            allowed &= _as_set(fact.value)
+    return bool(allowed)
+
+
+def _as_set(value: Hashable) -> frozenset[Hashable]:
+    return value if isinstance(value, frozenset) else frozenset({value})

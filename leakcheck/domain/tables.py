@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import cast
 
 from leakcheck.domain.columns import NO_MARKS, Columns, Marks
+from leakcheck.domain.guards import Guard
 from leakcheck.domain.rows import Cut, Rows
 from leakcheck.domain.store import Slots
-from leakcheck.domain.values import Choice, Dict, Seq, Unknown, Value
+from leakcheck.domain.values import Choice, Const, Dict, Seq, Unknown, Value
 
 
 class Form(Enum):
@@ -32,6 +33,9 @@ class Content(Value):
     """What a mask keeps."""
     counted: Rows | None = None
     """The rows that an index of positions counts."""
+    is_single: bool = False
+    """One position of an index, and not all of them."""
+    is_list: bool = False
 
 
 class Table(Value):
@@ -81,7 +85,7 @@ class Size(Unknown):
 
 def marks_of(value: Value, depth: int = 3) -> Marks:
     """The events that shaped a value or anything in it."""
-    if isinstance(value, Table):
+    if isinstance(value, Table | Content):
         return value.columns.overall().marks
     own, inner = NO_MARKS, list[Value]()
     if isinstance(value, Unknown):
@@ -89,10 +93,15 @@ def marks_of(value: Value, depth: int = 3) -> Marks:
         inner = [value.promoted] if value.promoted else list(value.slots.values()) if value.slots else []
     elif isinstance(value, Choice):
         inner = [option for _, option in value.options]
+        if all(isinstance(option, Const) for option in inner):  # As in `1 if risk > 0.5 else 0`.
+            inner = _tests(guard for guard, _ in value.options)
     elif isinstance(value, Dict):
         inner = list(value.slots.values())
     elif isinstance(value, Seq):
         # In `[name for name, keep in pairs if keep]`, the test shapes the list.
-        tests = (fact.subject for item in value.items.entries for fact in item.guard)
-        inner = [*value.values(), *(test for test in tests if isinstance(test, Unknown))]
+        inner = [*value.values(), *_tests(item.guard for item in value.items.entries)]
     return own.union(*(marks_of(each, depth - 1) for each in inner)) if inner and depth else own
+
+
+def _tests(guards: Iterable[Guard]) -> list[Value]:
+    return [fact.subject for guard in guards for fact in guard if isinstance(fact.subject, Unknown | Content)]

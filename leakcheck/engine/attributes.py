@@ -14,7 +14,7 @@ from leakcheck.domain.values import (
     Unknown,
     Value,
 )
-from leakcheck.engine import calls, imports
+from leakcheck.engine import calls, imports, strings
 from leakcheck.engine.machine import Machine
 from leakcheck.engine.objects import Class, Closure, Instance, Module, Partial, Super
 
@@ -57,9 +57,7 @@ def _get(machine: Machine, holder: Value, name: str) -> Value | None:
         case Closure() | Partial():
             return holder if name in _RUNS_THE_FUNCTION else Unknown()
         case Text() | Const(value=str()):
-            return (
-                Unknown() if name in ("name", "parent", "parents", "stem", "suffix") else Method(holder, name)
-            )
+            return strings.part_of_path(holder, name) or Method(holder, name)
         case Const():
             return None if holder == NONE else Unknown()
         case Seq() | Dict():

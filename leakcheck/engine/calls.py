@@ -88,18 +88,22 @@ def _call_unknown(machine: Machine, callee: Value, arguments: Arguments) -> Valu
         if isinstance(value, Closure | Partial) or (
             isinstance(value, Instance) and attributes.defines(value, "__call__")
         ):
-            _try_callback(machine, value)
+            _try_callback(machine, value, arguments.keywords.get("args"))
     result = Unknown(marks=marks_of(callee).union(*map(marks_of, given)))
     result.made_by = (callee, arguments)
     return result
 
 
-def _try_callback(machine: Machine, callback: Value) -> None:
+def _try_callback(machine: Machine, callback: Value, extra: Value | None) -> None:
     """Runs a function that a library may call, such as a search's objective, for its events alone."""
     guard = machine.guard
     machine.guard = guard | either_way(object())[0]
     machine.journal.begin()
-    call(machine, callback, Arguments((Unknown(),), is_open=True))
+    call(
+        machine,
+        callback,
+        Arguments((Unknown(), *(extra.values() if isinstance(extra, Seq) else ())), is_open=True),
+    )
     machine.journal.roll_back()
     machine.guard = guard
     if isinstance(callback, Partial) and isinstance(callback.callee, Closure) and callback.callee.owner:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from leakcheck.domain.guards import ALWAYS, Fact, Guard, either_way, equals
-from leakcheck.domain.tables import marks_of
+from leakcheck.domain.tables import Table, marks_of
 from leakcheck.domain.values import (
     FALSE,
     NONE,
@@ -45,6 +45,8 @@ def outcomes(machine: Machine, value: Value) -> Outcomes:
             return _TRUE
         case Unknown() | External():
             return either_way(value)
+        case Table():
+            return either_way(value.content)
         case Seq() | Dict():
             return either_way(object())
     return _TRUE
@@ -78,11 +80,19 @@ def undecided(key: Hashable, *operands: Value) -> Flag:
     return Flag(*either_way(key), frozenset().union(*map(marks_of, operands)))
 
 
+def holds(guard: Guard) -> Flag:
+    """Whether a guard holds. Only one of a single fact says what holds otherwise."""
+    yes, no = either_way(guard)
+    return Flag(yes | guard, no | {fact.negated() for fact in guard if len(guard) == 1})
+
+
 def equal(left: Value, right: Value) -> Value:
     if isinstance(left, Const):
         left, right = right, left
     if isinstance(left, Const | Class | Closure) and isinstance(right, Const | Class | Closure):
         return Const(left == right)
+    if isinstance(left, Table) and isinstance(right, Table):  # Only `is` gets here.
+        return Const(left is right) if left is right or left.rows is not right.rows else Unknown()
     if isinstance(left, Flag) and right in (TRUE, FALSE):
         return left if right == TRUE else Flag(left.if_false, left.if_true, left.marks)
     if isinstance(left, Unknown | External) and isinstance(right, Const):

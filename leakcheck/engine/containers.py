@@ -147,7 +147,7 @@ def _look_up(mapping: Dict, key: Value, default: Value | None) -> Value | None:
     found: list[tuple[Guard, Value]] = []
     for known, value in mapping.pairs():
         if not isinstance(known, Const):
-            found.append((equals((id(mapping), key), known), value))
+            found.append((equals((mapping, key), known), value))
         elif not isinstance(key, Const):
             found.append((equals(key, known.value), value))
     if mapping.is_open and not found:

@@ -36,6 +36,15 @@ def unreached(machine: Machine, functions: list[Closure]) -> Iterator[Closure]:
             )
 
 
+def awaited(machine: Machine, functions: list[Closure]) -> Iterator[Value]:
+    """The global values that functions which haven't run would read."""
+    for closure in functions:
+        if closure.code not in machine.reached:
+            variables = closure.scope.module.variables
+            names = closure.code.mentions - {parameter.name for parameter in closure.code.parameters}
+            yield from (variables[name] for name in names if name in variables)
+
+
 def run_function(machine: Machine, closure: Closure) -> list[Value]:
     """Calls a function with unknown arguments. Returns what its unseen caller can get at."""
     code = closure.scope.module.code

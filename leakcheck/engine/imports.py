@@ -92,6 +92,11 @@ def find(machine: Machine, name: str, level: int = 0) -> Module | External:
     return External("." * level + name)
 
 
+def succeeds(machine: Machine, node: ir.Import | ir.ImportFrom) -> bool:
+    found = find(machine, node.module, node.level if isinstance(node, ir.ImportFrom) else 0)
+    return isinstance(found, Module) or machine.library.owns(found.name.partition(".")[0])
+
+
 def run_import(machine: Machine, node: ir.Import) -> None:
     top = node.module.partition(".")[0]
     statements.bind(machine, node.alias or top, find(machine, node.module if node.alias else top))

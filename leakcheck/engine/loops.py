@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from leakcheck.domain.guards import either_way
 from leakcheck.domain.store import now
 from leakcheck.domain.tables import marks_of
 from leakcheck.domain.values import Const, Item, Items, Seq, Unknown, Value
-from leakcheck.engine import containers, statements
-from leakcheck.engine.flow import ONWARD, Exit, Flow, attempt, fork
+from leakcheck.engine import conditions, containers, statements
+from leakcheck.engine.flow import ONWARD, Exit, Flow, attempt
 from leakcheck.engine.machine import Machine
 from leakcheck.syntax import ir
 
@@ -52,10 +51,7 @@ def iterate(machine: Machine, target: ir.Expr, iterable: Value, body: Callable[[
 def _turn_if_there(machine: Machine, item: Item, turn: Callable[[Value], Flow]) -> Flow:
     if not item.guard:
         return turn(item.value)
-    there, absent = either_way(item.guard)
-    if len(item.guard) == 1:
-        absent = frozenset(fact.negated() for fact in item.guard)
-    return fork(machine, [(there | item.guard, lambda: turn(item.value)), (absent, lambda: ONWARD)])
+    return statements.branch(machine, conditions.holds(item.guard), lambda: turn(item.value))
 
 
 def _is_worth_unrolling(machine: Machine, items: Items) -> bool:

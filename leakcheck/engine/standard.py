@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
-from leakcheck.domain.store import Slots
+from leakcheck.domain.store import Slots, now
 from leakcheck.domain.tables import Size, Table, marks_of
 from leakcheck.domain.values import (
     FALSE,
@@ -83,6 +83,35 @@ def _path(machine: Machine, arguments: Arguments) -> Value:
     return strings.join_path(arguments.positional)
 
 
+@_models("os.path.basename")
+def _basename(machine: Machine, arguments: Arguments) -> Value | None:
+    return strings.part_of_path(arguments.positional[0], "name")
+
+
+@_models("enum.auto", needs=0)
+def _auto(machine: Machine, arguments: Arguments) -> Value:
+    return Const(now())
+
+
+@_models("any")
+def _any(machine: Machine, arguments: Arguments) -> Value | None:
+    source = arguments.positional[0]
+    if not isinstance(source, Seq) or source.items.is_open:
+        return None
+    possible = [item for item in source.items.entries if item.value != FALSE]
+    if len(possible) == 1 and possible[0].value == TRUE and possible[0].guard:
+        return conditions.holds(possible[0].guard)
+    return TRUE if Item(TRUE) in possible else None if possible else FALSE
+
+
+@_models("functools.reduce", needs=3)
+def _reduce(machine: Machine, arguments: Arguments) -> Value:
+    function, source, result = arguments.positional[:3]
+    for item in containers.items_of(machine, source).entries:
+        result = calls.call(machine, function, Arguments((result, item.value)))
+    return result
+
+
 @_models("int float round math.ceil math.floor")
 def _number(machine: Machine, arguments: Arguments) -> Value | None:
     value = arguments.positional[0]
@@ -120,7 +149,24 @@ def _list(machine: Machine, arguments: Arguments) -> Value:
     return Seq(containers.items_of(machine, source) if source else Items(()))
 
 
-@_models("filter reversed set sorted itertools.islice random.sample")
+@_models("sorted")
+def _sorted(machine: Machine, arguments: Arguments) -> Value | None:
+    """In `sorted(zip(names, scores))`, the scores decide which names come first."""
+    source = arguments.positional[0]
+    if not isinstance(source, Seq | Dict):
+        return None
+    marks = marks_of(source)
+
+    def ranked(value: Value) -> Value:
+        if isinstance(value, Seq) and marks:
+            return Seq.of(ranked(each) if isinstance(each, Unknown) else each for each in value.values())
+        return Unknown(value.trail, marks) if isinstance(value, Unknown) and marks else value
+
+    entries = containers.items_of(machine, source).entries
+    return Seq(Items(tuple(Item(ranked(value), guard) for value, guard in entries), is_open=True))
+
+
+@_models("filter reversed set itertools.islice random.sample")
 def _reordered(machine: Machine, arguments: Arguments) -> Value | None:
     sources = (value for value in arguments.positional if isinstance(value, Seq | Dict))
     return next(

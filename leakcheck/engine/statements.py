@@ -145,7 +145,7 @@ def _with(machine: Machine, node: ir.With) -> Flow:
 
 def _try(machine: Machine, node: ir.Try) -> Flow:
     outcome = object()
-    blocks = (node.body + node.otherwise, *node.handlers)
+    blocks = (node.body + node.otherwise, *(() if _only_imports(machine, node.body) else node.handlers))
     body, *handlers = (
         attempt(machine, equals(outcome, place + 1), partial(run_block, machine, block))
         for place, block in enumerate(blocks)
@@ -153,6 +153,16 @@ def _try(machine: Machine, node: ir.Try) -> Flow:
     flow = meet(machine, [body, *(arm for arm in handlers if body.flow == RAISES or _recovers(arm))])
     final = run_block(machine, node.final)
     return Flow(flow.exits + final.exits, flow.ends or final.ends)
+
+
+def _only_imports(machine: Machine, block: ir.Block) -> bool:
+    """Whether a `try` only imports what is known to exist, and notes that it could."""
+    return all(
+        imports.succeeds(machine, statement)
+        if isinstance(statement, ir.Import | ir.ImportFrom)
+        else isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Constant)
+        for statement in block
+    )
 
 
 def _recovers(handler: Arm) -> bool:

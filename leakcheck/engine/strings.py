@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
 
 from leakcheck.domain.values import Arguments, Const, Seq, Text, Unknown, Value, literal
 
@@ -41,6 +42,17 @@ def concatenate(values: Iterable[Value]) -> Value:
 
 def join_path(values: Sequence[Value]) -> Value:
     return _joined(Const("/"), values)
+
+
+def part_of_path(path: Value, name: str) -> Value | None:
+    """`Path.stem` and the like. None for any other attribute."""
+    if name not in ("name", "parent", "parents", "stem", "suffix"):
+        return None
+    tail = path.parts[-1] if isinstance(path, Text) else literal(path)
+    is_known = (
+        isinstance(tail, str) and (isinstance(path, Const) or "/" in tail) and not name.startswith("parent")
+    )
+    return Const(getattr(PurePosixPath(str(tail)), name)) if is_known else Unknown()
 
 
 def _joined(separator: Value, values: Sequence[Value]) -> Value:

@@ -9,13 +9,15 @@ from leakcheck.domain.columns import Scale, Traits
 from leakcheck.domain.rows import By, Cut, Source
 from leakcheck.domain.tables import Content, Form, Size, Table, marks_of
 from leakcheck.domain.values import Const, Flag, Seq, Unknown, Value, literal
-from leakcheck.library import metrics, selection
+from leakcheck.library import metrics, selection, stacking
+from leakcheck.library.call import Call
 from leakcheck.library.coercion import best_known
 from leakcheck.trace.events import Apply, Statistic
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
 
+_SPELLED = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _COMPARISONS = {
     "==": ("==", True),
     "!=": ("==", False),
@@ -41,7 +43,11 @@ def operate(session: Session, operator: str, left: Value, right: Value | None) -
         return _mask(table, other, Cut(By.CONDITION, (operator, _key(table), _key(other))))
     if table.form is Form.INDEX or (operator == "+" and isinstance(other, Seq)):
         return _on_positions(session, operator, table, other)
-    return shaped(session, table, other, is_divided=operator in ("/", "//") and table is left)
+    if operator == "+" and isinstance(other, Table) and table.content.is_list and other.content.is_list:
+        return stacking.lengthened(session, [table, other])
+    if operator == "/" and isinstance(right, Table):
+        table = metrics.adjusted(session, table)
+    return shaped(session, table, other, is_divided=operator in ("/", "//") and isinstance(left, Table))
 
 
 def _unary(session: Session, operator: str, table: Table) -> Value:
@@ -106,3 +112,9 @@ def shaped(session: Session, table: Table, by: Value, *, is_divided: bool = Fals
 
     rows = best_known((table.rows, by.rows)) if isinstance(by, Table) else table.rows
     return Table(Content(rows, table.columns.each(change)))
+
+
+def compare(call: Call) -> Value | None:
+    """`column.eq(1)` and the like."""
+    left, right = call.table(), call.arguments.get(1, "other")
+    return operate(call.session, _SPELLED[call.model.short_name], left, right) if left and right else None

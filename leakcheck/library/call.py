@@ -38,7 +38,7 @@ class Call(NamedTuple):
         """The argument that holds the rows."""
         if self.model.data:
             return self.given(self.model.data)
-        return self.arguments.get(0, *self.model.parameters[:1], "X", "data")
+        return self.arguments.get(0, *self.model.parameters[:1], "X", "data", "dtrain")
 
     def table(self) -> Table | None:
         """The subject, taken to be a table even if nothing has shown that yet."""

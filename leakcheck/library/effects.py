@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from leakcheck.library import (
+    arithmetic,
     estimators,
     files,
     frames,
@@ -21,6 +22,7 @@ EFFECTS: dict[str, Effect] = {
     "blank": frames.blank,
     "clone": estimators.clone_effect,
     "columns": pipelines.build,
+    "compare": arithmetic.compare,
     "cross-validate": splits.cross_validate,
     "dataset": files.dataset,
     "draw": selection.draw,

@@ -12,6 +12,7 @@ from leakcheck.domain.join import join
 from leakcheck.domain.store import Slots
 from leakcheck.domain.values import (
     NONE,
+    TRUE,
     Arguments,
     Choice,
     Const,
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from leakcheck.library.session import Session
 
 FIT, INNER = "<fit>", "best_estimator_"
+OPEN = "<open>"
+"""Set if an unknown `**` may have given more parameters."""
 
 
 @dataclass(slots=True, eq=False)
@@ -60,6 +63,8 @@ def create(call: Call) -> Estimator:
     estimator.slots.update(
         [*zip(names, call.arguments.positional, strict=False), *call.arguments.keywords.items()]
     )
+    if call.arguments.is_open:
+        estimator.slots[OPEN] = NONE
     return estimator
 
 
@@ -87,7 +92,8 @@ def fits(session: Session, estimator: Estimator) -> list[tuple[Guard, Fit]]:
 
 
 def fit_marks(session: Session, estimator: Estimator) -> Marks:
-    return frozenset(fit.id for _, fit in fits(session, estimator))
+    inner = estimator.parameter("estimator") if estimator.parameter("prefit") == TRUE else None
+    return frozenset(fit.id for _, fit in fits(session, inner if isinstance(inner, Estimator) else estimator))
 
 
 def nested(value: Value, depth: int = 4) -> Iterator[Value]:
@@ -132,6 +138,24 @@ def clone(value: Value, *, keeps_fit: bool = False, depth: int = 12) -> Value:
             stranger.made_by = value.made_by
             return stranger
     return value
+
+
+def answer(function: str, value: Value | None, question: Value | None) -> Value | None:
+    """`hasattr` and `isinstance`, by which programs tell samplers from other steps."""
+    if not isinstance(value, Estimator) or value.model.effect in ("pipeline", "unknown"):
+        return None
+    is_sampler = value.model.effect == "sampler"
+    if function == "hasattr":
+        return Const(is_sampler) if literal(question) in ("fit_resample", "fit_sample") else None
+    kinds = question.values() if isinstance(question, Seq) else [question]
+    names = {kind.name.rpartition(".")[2] for kind in kinds if isinstance(kind, External)}
+    if value.name in names or names & {"BaseSampler", "SamplerMixin"}:
+        return Const(value.name in names or is_sampler)
+    return (
+        Const(False)
+        if len(names) == len(kinds) and names <= {"str", "list", "tuple", "dict", "Pipeline"}
+        else None
+    )
 
 
 def clone_effect(call: Call) -> Value | None:

@@ -30,6 +30,18 @@ from leakcheck.trace.hints import hint, sounds_prepared
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
 
+_PATH_PARAMETERS = (
+    "f",
+    "file",
+    "filename",
+    "filepath_or_buffer",
+    "fname",
+    "io",
+    "path",
+    "path_or_buf",
+    "source",
+)
+
 
 class Files:
     def __init__(self) -> None:
@@ -56,7 +68,8 @@ class Files:
         for key, (value, entry, run) in reversed(self.contents.items()):
             is_own_output = entry == self._entry and run != self._run
             is_match = key in keys or (
-                isinstance(key, str) and any(data_paths.same_file(key, path) for path in paths)
+                isinstance(key, str)
+                and any(data_paths.same_file(key, path, in_one_run=run == self._run) for path in paths)
             )
             if is_match and not is_own_output:
                 return value
@@ -66,20 +79,27 @@ class Files:
 
 def _spelling(session: Session, path: Value) -> str:
     if isinstance(path, Text):
-        return "".join(piece if isinstance(piece, str) else _spelling(session, piece) for piece in path.parts)
+        text = ""
+        for piece, following in zip(path.parts, (*path.parts[1:], ""), strict=True):
+            text += piece if isinstance(piece, str) else _spelling(session, piece)
+            is_folder = isinstance(following, str) and following.startswith("/")
+            if is_folder and isinstance(piece, Unknown) and text.endswith(data_paths.UNKNOWN):
+                text += "".join(piece.trail[-1:]).lower()
+        return text
     if isinstance(path, Unknown):
         importer = session.machine.frames[-1].code.path
         for start in range(len(path.trail) - 1):
             for keys in (path.trail[start:], path.trail[start + 1 :]):
                 if found := session.machine.project.setting(importer, keys):
                     return found
-    return text if isinstance(text := literal(path), str) else data_paths.UNKNOWN
+    return known if isinstance(known := literal(path), str) else data_paths.UNKNOWN
 
 
-def _keys(session: Session, path: Value) -> list[Hashable]:
-    """The ways to know this file again."""
-    if spelled := data_paths.spelled(_spelling(session, path)):
-        return [spelled]
+def _keys(call: Call, path: Value) -> list[Hashable]:
+    """The ways to know this file, or this table within it, again."""
+    if spelled := data_paths.spelled(_spelling(call.session, path)):
+        within = literal(call.given("key", "sheet_name"))
+        return [f"{spelled}#{within}" if isinstance(within, str) and within != "Sheet1" else spelled]
     if isinstance(path, Text):
         return [path.parts]
     named = data_paths.named(path.trail[-1]) if isinstance(path, Unknown) and len(path.trail) > 1 else None
@@ -104,13 +124,13 @@ def write(call: Call) -> Value | None:
         return None
     if isinstance(value, Estimator) or any(tables_in(value)):
         for _, option in options(path, session.machine.guard):
-            session.files.put(_keys(session, option), _snapshot(session.machine.narrow(value)))
+            session.files.put(_keys(call, option), _snapshot(session.machine.narrow(value)))
     return NONE
 
 
 def read(call: Call) -> Value | None:
     def from_path(path: Value) -> Value:
-        if (found := call.session.files.get(_keys(call.session, path))) is not None:
+        if (found := call.session.files.get(_keys(call, path))) is not None:
             return _snapshot(found)
         spelling = _spelling(call.session, path)
         name = spelling.replace("\\", "/").rpartition("/")[2].strip(data_paths.UNKNOWN)
@@ -123,7 +143,7 @@ def read(call: Call) -> Value | None:
             Source((name,), awaits_name=True, is_input=True), Scale.RAW if is_raw else Scale.UNSEEN
         )
 
-    return call.session.machine.each(call.subject() or Unknown(), from_path)
+    return call.session.machine.each(call.arguments.get(0, *_PATH_PARAMETERS) or Unknown(), from_path)
 
 
 def dataset(call: Call) -> Value:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from leakcheck.domain.columns import Columns, Scale, Traits
-from leakcheck.domain.rows import By, Cut, Source, subset
+from leakcheck.domain.rows import By, Concat, Cut, Source, subset
 from leakcheck.domain.tables import Content, Form, Table, marks_of
 from leakcheck.domain.values import (
+    FALSE,
     NONE,
     TRUE,
     Arguments,
@@ -21,6 +23,7 @@ from leakcheck.domain.values import (
     literal,
 )
 from leakcheck.engine import calls
+from leakcheck.engine.objects import Closure
 from leakcheck.library import arithmetic, selection, stacking, subscripts, transformers
 from leakcheck.library.call import Call
 from leakcheck.library.coercion import new_table
@@ -31,7 +34,7 @@ _STATISTICS = frozenset({"max", "mean", "median", "min", "std"})
 
 def _result(call: Call, table: Table, result: Table) -> Value:
     """Honours `inplace=True`, also on one column of a frame."""
-    if call.given("inplace") != TRUE:
+    if call.given("inplace") != TRUE and not call.has("in-place"):
         return result
     call.session.set(table, result.content)
     if table.view_of:
@@ -53,6 +56,10 @@ def keep(call: Call) -> Value | None:
     if table is None:
         # Names and scores of columns pass through frames too, on their way to choosing features.
         return subject if isinstance(subject, Seq) and subject.exact() is None else None
+    if call.has("lists"):
+        return Table(replace(table.content, is_list=True))
+    if call.given("keep") == FALSE:  # Dropping every copy of a repeated row is an anti-join.
+        return table.with_rows(subset(table.rows, Cut(By.CONDITION, object())))
     if call.has("neural"):
         session.emit(Feed(table.rows))
     if call.has("vectorises"):
@@ -66,12 +73,12 @@ def keep(call: Call) -> Value | None:
         return table.with_columns(
             table.columns.each(lambda traits: traits._replace(scale=max(traits.scale, Scale.OBSCURED)))
         )
-    return Table(table.content)
+    return Table(replace(table.content, is_list=False) if table.content.is_list else table.content)
 
 
 def _has_image_shape(call: Call) -> bool:
     shape = call.arguments.get(1)
-    return len(shape.values() if isinstance(shape, Seq) else call.arguments.positional[1:]) > 3
+    return len(shape.values() if isinstance(shape, Seq) else call.arguments.positional[1:]) > 2
 
 
 def _from_columns(call: Call, columns: Dict) -> Value | None:
@@ -93,10 +100,15 @@ def blank(call: Call) -> Value:
 
 
 def select(call: Call) -> Value | None:
-    table, key = call.table(), call.arguments.get(1, "items")
+    table, key = call.table(), call.arguments.get(1, "items", "index", "columns")
     if table and isinstance(key, Flag):
         return selection.pick(call.session, table, key)
-    if table and key and (chooser := call.session.table(key, promote=False)) and chooser.form is Form.MASK:
+    if (
+        table
+        and key
+        and (chooser := call.session.table(key, promote=False))
+        and chooser.form in (Form.MASK, Form.INDEX)
+    ):
         return selection.pick(call.session, table, key)
     if table and isinstance(key, Seq) and call.model.short_name != "select_dtypes":
         return subscripts.pick_columns(call.session, table, key)
@@ -137,6 +149,8 @@ def assign(call: Call) -> Value | None:
         subscripts.assign_columns(session, table, subscripts.column_keys(name), value)
         return NONE
     for key, value in call.arguments.keywords.items():
+        if isinstance(value, Closure):
+            value = calls.call(session.machine, value, Arguments((table,)))
         table = subscripts.with_assigned(session, table, [key], value)
     for value in call.arguments.positional[1:]:
         table = subscripts.with_assigned(session, table, [value], value)
@@ -184,10 +198,16 @@ def apply(call: Call) -> Value | None:
     if literal(function) in _STATISTICS:
         marks = frozenset({session.emit(Statistic(str(literal(function)), table.rows)).id})
         return Table(Content(table.rows, table.columns.marked(marks)))
-    is_grouped = table.form is Form.GROUPS
+    is_grouped = table.form is Form.GROUPS and call.model.short_name != "transform"
     given = (
-        table.with_rows(subset(table.rows, Cut(By.CLASS, object()))) if is_grouped else Table(table.content)
+        table.with_rows(subset(table.rows, Cut(By.CLASS, object())))
+        if is_grouped
+        else table.with_rows(table.rows)
     )
+    if table.form is not Form.GROUPS and (
+        table.columns.only_key() is not None or call.option("axis") in (1, "columns")
+    ):
+        given = Table(Content(table.rows, table.columns, Form.ELEMENT))
     is_data = isinstance(function, Const | Dict | Table) or (isinstance(function, Unknown) and function.marks)
     result = function if is_data else calls.call(session.machine, function, Arguments((given,)))
     made = None if is_data else session.table(result, promote=False)
@@ -202,9 +222,14 @@ def apply(call: Call) -> Value | None:
 
 def statistic(call: Call) -> Value | None:
     table = call.session.table(call.subject(), promote=False)
-    if table is None:
+    if table is None or table.form is Form.ELEMENT:
         return None
-    if call.option("axis") in (1, -1, "columns"):
+    if (
+        isinstance(call.subject(), Seq) and call.option("axis") == 0
+    ):  # The mean of several models' predictions.
+        return table.with_rows(table.rows.parts[0] if isinstance(table.rows, Concat) else table.rows)
+    is_at_a_share = call.model.short_name in ("percentile", "quantile")
+    if literal(call.arguments.get(2 if is_at_a_share else 1, "axis", "dim")) in (1, -1, "columns"):
         return table.with_columns(Columns(None, {object(): table.columns.overall()._replace(encoding=None)}))
     name = call.model.short_name.removeprefix("nan")
     return Unknown(marks=frozenset({call.session.emit(Statistic(name, table.rows)).id}))

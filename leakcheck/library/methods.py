@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from leakcheck.domain.tables import Table
-from leakcheck.domain.values import Arguments, External, Method, Seq, Unknown, Value
+from leakcheck.domain.tables import Table, marks_of
+from leakcheck.domain.values import NONE, Arguments, External, Method, Seq, Unknown, Value
 from leakcheck.engine import attributes
 from leakcheck.engine.objects import Instance
 from leakcheck.library import (
@@ -19,12 +19,12 @@ from leakcheck.library import (
     transformers,
 )
 from leakcheck.library.call import Call
-from leakcheck.library.estimators import INNER, Estimator
+from leakcheck.library.estimators import FIT, INNER, Estimator
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
 
-_FITS = frozenset({"fit", "fit_generator", "partial_fit"})
+_FITS = frozenset({"adapt", "fit", "fit_generator", "partial_fit"})
 _PREDICTS = frozenset(
     {
         "decision_function",
@@ -42,9 +42,11 @@ _TRANSFORMS = frozenset(
 _TELLING = _FITS | _PREDICTS | _SCORES | _TRANSFORMS | samplers.METHODS | {"fit_predict"}
 """Methods that show an unknown object to be an estimator."""
 _OWN_SEARCHES = frozenset({"grid_search", "randomized_search"})  # CatBoost's.
+_PLOTS = frozenset({"imshow", "plot", "scatter", "scatter_3d", "scatterplot"})
+_ONLY_METHOD = {"model": "fit", "transformer": "fit_transform", "sampler": "fit_resample"}
 _RANKINGS = frozenset({"coef_", "feature_importances_"})
-_NAMES = _TELLING | _OWN_SEARCHES | {"copy", "sample", "set_output", "set_params", "split"}
-_DATA_NAMES = ("X", "x", "X_train", "data", "train_data", "raw_documents", "y")
+_NAMES = _TELLING | _OWN_SEARCHES | {"copy", "load_weights", "sample", "set_output", "set_params", "split"}
+_DATA_NAMES = ("X", "x", "X_train", "data", "dataframe", "train_data", "raw_documents", "y")
 
 
 def build(call: Call) -> Value | None:
@@ -55,14 +57,15 @@ def build(call: Call) -> Value | None:
         return estimators.create(call)
     # `scale(X)` and `xgb.train(params, data)` build and fit at once.
     estimator, subject = Estimator(call.model, call.session.machine.site()), call.subject()
-    estimator.slots.update(call.arguments.keywords.items())
-    method = {"model": "fit", "transformer": "fit_transform", "sampler": "fit_resample"}.get(
-        call.model.effect, "split"
+    keywords = dict(zip(call.model.parameters, call.arguments.positional, strict=False)) | dict(
+        call.arguments.keywords
     )
+    estimator.slots.update(keywords.items())
+    method = _ONLY_METHOD.get(call.model.effect, "split")
     rest = call.arguments.positional[1:] if call.model.effect == "sampler" else ()
-    result = subject and call_method(
-        call.session, estimator, method, Arguments((subject, *rest), call.arguments.keywords)
-    )
+    result = subject and call_method(call.session, estimator, method, Arguments((subject, *rest), keywords))
+    if estimator.has("ranks"):
+        return Unknown(marks=estimators.fit_marks(call.session, estimator))
     return Seq.of((result, Unknown())) if result and call.model.short_name == "factorize" else result
 
 
@@ -76,6 +79,9 @@ def attribute(session: Session, estimator: Estimator, name: str) -> Value:
     if name == INNER:
         return estimator
     # What a selector or a model found out about the columns, by which the program may choose among them.
+    if name.endswith("_in_"):
+        return Unknown((name,))
+    session.log.inspected |= estimators.fit_marks(session, estimator)
     is_ranking = estimator.has("selects") or (name in _RANKINGS and not estimator.has("projects"))
     return Unknown((name,), estimators.fit_marks(session, estimator) if is_ranking else frozenset())
 
@@ -90,6 +96,8 @@ def call_unknown(session: Session, receiver: Value, name: str, arguments: Argume
         return splits.folds_of(session, None, arguments)
     if name in ("set_output", "set_params") and isinstance(receiver, Unknown):
         return receiver
+    if name in _PLOTS:
+        session.log.inspected.update(*map(marks_of, arguments.all()))
     if name == "search" and (
         "validation_data" in arguments.keywords or "validation_split" in arguments.keywords
     ):
@@ -110,11 +118,15 @@ def call_method(
         if name in ("set_output", "set_params"):
             for key, value in arguments.keywords.items():
                 session.machine.write(estimator.slots, key, value)
+            pipelines.replace_steps(session, estimator, arguments.keywords)
             return estimator
         if name in _OWN_SEARCHES and (searched := session.table(arguments.get(1, "X"))):
             splits.fold(session, name, searched, arguments.get(None, "cv"))
             fitting.fit(session, estimator, searched)
             return Unknown()
+        if name == "load_weights":
+            session.machine.write(estimator.slots, FIT, NONE)
+            return NONE
         if name == "split":
             return splits.folds_of(session, estimator, arguments)
     table = session.table(arguments.get(0, *_DATA_NAMES))
@@ -136,7 +148,7 @@ def call_method(
     if name in ("transform", "texts_to_matrix", "texts_to_sequences"):
         return fitting.transform(session, estimator, table)
     if name == "inverse_transform":
-        return transformers.restored(session, table)
+        return transformers.restored(session, estimator, table)
     if name == "fit_predict":
         return table.with_columns(transformers.obscured(table).columns.pick([object()]))
     predicted = fitting.predict(session, estimator, table, name)

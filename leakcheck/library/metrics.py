@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from leakcheck.domain.columns import NO_MARKS
 from leakcheck.domain.guards import compatible
 from leakcheck.domain.tables import Form, Table, marks_of
-from leakcheck.domain.values import Unknown, Value
+from leakcheck.domain.values import Const, External, Unknown, Value
 from leakcheck.library import fitting
 from leakcheck.library.call import Call
 from leakcheck.library.estimators import Estimator
-from leakcheck.trace.events import Predict, Score, Tune
+from leakcheck.trace.events import Adjust, Predict, Score, Tune
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
@@ -29,6 +29,9 @@ def score(
 
 def metric(call: Call) -> Value:
     session, given = call.session, call.arguments.all()
+    if call.model.short_name == "make_scorer":
+        is_accuracy = given and isinstance(given[0], External) and given[0].name.endswith(".accuracy_score")
+        return Const("accuracy") if is_accuracy else Unknown()
     if given and isinstance(given[0], Estimator) and (table := session.table(call.arguments.get(1, "X"))):
         given = (fitting.predict(session, given[0], table, "predict"),)
     name, needs_probability = call.model.short_name, call.has("probability")
@@ -48,14 +51,22 @@ def metric(call: Call) -> Value:
 
 def notice_by_hand(session: Session, operator: str, table: Table, other: Value) -> None:
     """`(predicted == y).mean()` is an accuracy, and `risk * amount` an expected cost."""
-    if operator not in ("==", "!=", "*") or not isinstance(other, Table):
+    if operator not in ("==", "!=", "*", "-") or not isinstance(other, Table):
         return
     sides = [side for side in (table, other) if session.log.among(marks_of(side), Predict)]
     if len(sides) != 1:
         return
-    if operator != "*":
+    is_column = isinstance((other if sides[0] is table else table).columns.only_key(), str)
+    if operator in ("==", "!="):
         score(session, "a comparison", sides[0])
-    elif sides[0].form is Form.DATA and isinstance(
-        (other if sides[0] is table else table).columns.only_key(), str
-    ):
-        score(session, "an expected value", sides[0], needs_probability=True)
+    elif sides[0].form is Form.DATA and is_column:
+        score(
+            session, "an expected value" if operator == "*" else "an error", sides[0], needs_probability=True
+        )
+
+
+def adjusted(session: Session, table: Table) -> Table:
+    """Notes that predictions, if the table holds any, are no longer the model's own."""
+    if not session.log.among(marks_of(table), Predict):
+        return table
+    return table.with_columns(table.columns.marked(frozenset({session.emit(Adjust()).id})))

@@ -14,30 +14,32 @@ _FITTING = "folds function neural"
 _VOCABULARY = {
     # Objects that are built first and fitted later.
     "sampler": "cleans copies distance drops function interpolates synthetic",
-    "transformer": f"{_FITTING} encodes expands imputes learns projects scales selects supervised vectorises",
+    "transformer": f"{_FITTING} encodes expands imputes learns projects ranks scales selects "
+    "supervised vectorises",
     "model": f"{_FITTING} calibrates picks projects refits stacks",
     "pipeline": "resamples variadic",
     "columns": "union variadic",
     "splitter": "predefined shuffles",
     # Functions of tables.
-    "split": "single",
+    "split": "named single",
     "cross-validate": "picks",
     "metric": "probability thresholds",
     "read": "table",
     "write": "",
     "dataset": "generated pair pixels",
     "blank": "",
-    "keep": "neural vectorises",
+    "keep": "lists neural vectorises",
     "select": "",
     "drop": "pops",
     "assign": "",
-    "fill": "divides",
+    "fill": "divides in-place",
     "apply": "whole",
     "statistic": "",
+    "compare": "",
     "group": "",
     "stack": "rows sideways",
-    "draw": "replaces",
-    "take": "all-but condition head member pieces tail tests",
+    "draw": "positions replaces",
+    "take": "all-but class condition head member pieces tail tests",
     "index": "distinct where",
     "identity": "maker",
     "clone": "",
@@ -48,8 +50,8 @@ _KEYS = ("name", "effect", "traits", "parameters", "data")
 _TABLE = "table"
 _ALWAYS_IMPORTED_AS = {"np": "numpy", "pd": "pandas", "xgb": "xgboost", "lgb": "lightgbm", "tf": "tensorflow"}
 _GENERAL_PACKAGES = frozenset(
-    "builtins cloudpickle cudf dask dill h2o joblib numpy pandas pickle polars random scipy statsmodels "
-    "table tqdm".split()
+    "builtins cloudpickle cudf dask datasets dill h2o joblib numpy pandas pickle polars random scipy "
+    "statsmodels table tqdm".split()
 )
 _METHODS_THAT_MATTER = frozenset(
     "decision_function fit_resample fit_sample fit_transform predict predict_proba validation_split".split()
@@ -125,7 +127,8 @@ class Models:
         if model := self._in_package.get(_key(name)):
             return model
         pattern = self._exact.get(f"{name.rpartition('.')[0]}.*") or self._exact.get(f"{_package(name)}.*")
-        return pattern and pattern._replace(name=name)
+        is_function = pattern and pattern.effect == "sampler" and name.rpartition(".")[2].islower()
+        return None if pattern is None or is_function else pattern._replace(name=name)
 
     def own(self, path: str, name: str) -> Model | None:
         """The team's row for something that the project itself defines, in the file at `path`."""
@@ -143,7 +146,9 @@ class Models:
         return self._exact.get(f"{_TABLE}.{name}")
 
     def owns(self, package: str) -> bool:
-        return package in self._packages
+        return (
+            package in self._packages and package != "datasets"
+        )  # Many projects have a `datasets` of their own.
 
     def unimported(self, name: str, starred: Iterable[str]) -> str | None:
         """The dotted name for a bare one, in a snippet or after `import *`."""
@@ -158,7 +163,10 @@ class Models:
     @cached_property
     def _distinctive(self) -> dict[str, str]:
         """Names that mean one thing wherever they are seen. An unimported Pipeline is the one that works."""
-        models = sorted(self._exact.values(), key=lambda model: "resamples" in model.traits)
+        models = sorted(
+            self._exact.values(),
+            key=lambda model: ("resamples" in model.traits, model.name.startswith(("sklearn.", "imblearn."))),
+        )
         return {
             model.short_name: model.name
             for model in models
@@ -171,7 +179,7 @@ class Models:
     @cached_property
     def trigger_words(self) -> frozenset[str]:
         """Code with none of these words, in it or in what it imports, gives no finding."""
-        acting = ("sampler", "transformer", "split", "splitter", "cross-validate")
+        acting = ("sampler", "transformer", "model", "pipeline", "split", "splitter", "cross-validate")
         names = {name for name, full in self._distinctive.items() if self._exact[full].effect in acting}
         return frozenset(names | self.own_names | (self._packages - _GENERAL_PACKAGES) | _METHODS_THAT_MATTER)
 

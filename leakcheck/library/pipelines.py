@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +16,7 @@ from leakcheck.domain.values import (
     Const,
     Dict,
     Item,
+    Items,
     Seq,
     Span,
     Unknown,
@@ -86,6 +87,18 @@ def named_steps(session: Session, pipeline: Estimator) -> Dict:
     return steps
 
 
+def replace_steps(session: Session, pipeline: Value, steps: Mapping[str, Value]) -> None:
+    """What `set_params` does with the names of whole steps."""
+    if not (steps and isinstance(pipeline, Estimator) and pipeline.model.effect == "pipeline"):
+        return
+    entries = []
+    for record, guard in _records(session, pipeline):
+        name = _field(session, record, 0)
+        step = steps.get(str(literal(name)))
+        entries.append(Item(Seq.of((name, step)) if step else record, guard))
+    session.machine.write(pipeline.slots, "steps", Seq(Items(tuple(entries))))
+
+
 def item(session: Session, pipeline: Estimator, key: Value) -> Value | None:
     if pipeline.model.effect != "pipeline":
         return None
@@ -102,9 +115,15 @@ def item(session: Session, pipeline: Estimator, key: Value) -> Value | None:
 def _notice_misplaced(session: Session, pipeline: Estimator) -> None:
     for step, guard in () if pipeline.has("resamples") else steps_of(session, pipeline):
         for when, option in options(step, session.machine.guard | guard):
-            if isinstance(option, Estimator) and option.model.effect == "sampler" and compatible(when, guard):
+            if (name := _sampler_name(option)) and compatible(when, guard):
                 holder = "Pipeline" if pipeline.model.effect == "pipeline" else "ColumnTransformer"
-                session.emit(Misplaced(option.name, holder), pipeline.site)
+                session.emit(Misplaced(name, holder), pipeline.site)
+
+
+def _sampler_name(step: Value) -> str | None:
+    if isinstance(step, Instance) and not attributes.defines(step, "transform"):
+        return step.cls.name if attributes.defines(step, "fit_resample") or _sampler_name(step.base) else None
+    return step.name if isinstance(step, Estimator) and step.model.effect == "sampler" else None
 
 
 def through_steps(session: Session, steps: Sequence[Item], table: Table, action: _Action) -> Table:
@@ -133,18 +152,12 @@ def fit(session: Session, pipeline: Estimator, table: Table, arguments: Argument
     *before, last = steps_of(session, pipeline) or [NO_STEP]
     ends_in_model = not any(_is_preprocessing(option) for _, option in options(last.value))
     if not ends_in_model:
-        with session.inside(
-            pipeline.site, sealed=pipeline.has("resamples") and _has_sampler([*before, last])
-        ):
+        with session.inside(pipeline.site, sealed=any(_sampler_name(step) for step, _ in (*before, last))):
             through_steps(session, [*before, last], table, fitting.fit_transform)
         return
     with session.inside(pipeline.site, sealed=True):
         prepared = through_steps(session, before, table, fitting.fit_transform)
         fitting.fit(session, last.value, prepared)
-
-
-def _has_sampler(steps: Sequence[Item]) -> bool:
-    return any(isinstance(step, Estimator) and step.model.effect == "sampler" for step, _ in steps)
 
 
 def _is_preprocessing(step: Value) -> bool:

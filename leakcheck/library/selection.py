@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -64,13 +65,17 @@ def complement(session: Session, table: Table, removed: Rows) -> Rows:
 
 def pick(session: Session, table: Table, key: Value) -> Table:
     """The rows that a subscript picks, when it surely picks rows."""
+    if table.form is Form.ELEMENT:  # A subscript of one row picks columns.
+        return Table(table.content)
     if isinstance(key, Span):
         return _sliced(session, table, key)
     if isinstance(key, Flag):
         return cut_rows(session, table, _cut_of_flag(key))
     chooser = session.table(key, promote=False)
     if chooser and chooser.form is Form.INDEX:
-        return table.with_rows(pointed(session, table, chooser.content))
+        picked = table.with_rows(pointed(session, table, chooser.content))
+        is_one_row = chooser.content.is_single and picked.form is Form.DATA
+        return Table(replace(picked.content, form=Form.ELEMENT)) if is_one_row else picked
     return cut_rows(session, table, cut_of(chooser) if chooser else Cut(By.CONDITION, key))
 
 
@@ -178,6 +183,14 @@ def take(call: Call) -> Value | None:
         return Table(Content(table.rows, table.columns, Form.MASK, Cut(By.CONDITION, test)))
     if argument is None:
         return None
+    if call.has("class"):
+        return cut_rows(session, table, Cut(By.CLASS, argument))
+    if call.model.short_name in ("take", "skip") and isinstance(
+        argument, Const | Size
+    ):  # A streamed data set.
+        return _sliced(
+            session, table, Span(upper=argument) if call.model.short_name == "take" else Span(argument)
+        )
     if call.has("pieces"):
         seams = [NONE, *argument.values(), NONE] if isinstance(argument, Seq) and argument.exact() else []
         pieces = [_sliced(session, table, Span(lower, upper)) for lower, upper in pairwise(seams)]
@@ -215,6 +228,10 @@ def index(call: Call) -> Value | None:
         return None
     if call.has("distinct"):  # Each value stands for the rows that have it, as a patient's id does.
         values = session.table(subject, promote=False)
+        if (
+            values and values.columns.rest and call.model.name.startswith("table.")
+        ):  # Polars' drop_duplicates.
+            return Table(values.content)
         return index_of(values.rows, None) if values and not call.arguments.keywords else None
     if call.has("where"):
         if len(call.arguments.positional) > 1:
@@ -255,6 +272,12 @@ def _elementwise_choice(call: Call) -> Value | None:
 def draw(call: Call) -> Value | None:
     """`frame.sample`, `resample`, `choice` and `shuffle`."""
     session = call.session
+    if call.has("positions"):
+        count = call.given("high", "low")
+        if not isinstance(count, Size) or count.is_share or call.given("size") is None:
+            return None
+        everything = index_of(count.rows, count.rows)
+        return _drawn(session, everything, _cut_of_draw(call, everything))
     is_variadic = not call.model.parameters
     subjects = call.arguments.positional if is_variadic else (call.subject() or NONE,)
     tables = [
@@ -286,8 +309,8 @@ def _cut_of_draw(call: Call, table: Table) -> Cut | None:
     keeps_size = (
         is_own_size or literal(share) == 1 or (count is None and share is None and not call.model.parameters)
     )
-    replace = call.given("replace", "with_replacement")
-    if (replace is None and not call.has("replaces")) or replace == Const(False):
+    replaces = call.given("replace", "with_replacement")
+    if (replaces is None and not call.has("replaces")) or replaces == Const(False):
         if keeps_size:
             return None
         is_share = share is not None or (isinstance(count, Size) and count.is_share)

@@ -11,7 +11,16 @@ from leakcheck.domain.tables import Content, Form, Size, Table
 from leakcheck.domain.values import Arguments, External, Method, Seq, Unknown, Value, settled
 from leakcheck.engine.machine import Machine, Site
 from leakcheck.engine.objects import Instance
-from leakcheck.library import arithmetic, fitting, methods, pipelines, samplers, subscripts
+from leakcheck.library import (
+    arithmetic,
+    estimators,
+    fitting,
+    methods,
+    pipelines,
+    samplers,
+    splits,
+    subscripts,
+)
 from leakcheck.library.call import Call
 from leakcheck.library.coercion import as_table, derives_from, tables_in
 from leakcheck.library.effects import EFFECTS
@@ -20,6 +29,9 @@ from leakcheck.library.files import Files
 from leakcheck.library.models import Model, Models
 from leakcheck.trace.events import AnEvent, Log
 from leakcheck.trace.hints import hint
+
+_STEPS_PER_EVENT = 10  # Each costs time again in every check.
+_ITERATION = frozenset(External(f"builtins.{name}") for name in ("enumerate", "iter", "next"))
 
 
 class Within(NamedTuple):
@@ -44,6 +56,7 @@ class Session:
         event.id, event.site = len(self.log.events), site or self.machine.site()
         event.guard, event.is_sealed = self.machine.guard, self.within.is_sealed
         self.log.events.append(event)
+        self.machine.steps_left -= _STEPS_PER_EVENT
         return event
 
     @contextmanager
@@ -92,7 +105,8 @@ class Session:
         return model and External(model.name)
 
     def call(self, callee: Value, arguments: Arguments) -> Value | None:
-        if not (isinstance(callee, Method) and isinstance(callee.receiver, Seq)):
+        is_passing = isinstance(callee, Method) and isinstance(callee.receiver, Seq)
+        if not is_passing and callee not in _ITERATION:
             self.read(*arguments.all())
         match callee:
             case External() if model := self.models.find(callee.name):
@@ -100,6 +114,8 @@ class Session:
             case External(name="builtins.len"):
                 table = self.table(arguments.get(0), promote=False)
                 return table and self.size(table.rows)
+            case External(name="builtins.hasattr" | "builtins.isinstance"):
+                return estimators.answer(callee.name.rpartition(".")[2], arguments.get(0), arguments.get(1))
             case External() if not callee.name.startswith("builtins."):
                 owner, _, name = callee.name.rpartition(".")
                 return methods.call_unknown(self, External(owner), name, arguments)
@@ -110,7 +126,12 @@ class Session:
             case Unknown(member_of=Unknown() as receiver, trail=(*_, name)):
                 return methods.call_unknown(self, receiver, name, arguments)
             case Estimator() if table := self.table(arguments.get(0), promote=False):
-                return fitting.predict(self, callee, table, "predict")
+                is_layer = callee.model.effect == "transformer"
+                return (
+                    fitting.transform(self, callee, table)
+                    if is_layer
+                    else fitting.predict(self, callee, table, "predict")
+                )
         return None
 
     def call_defined(self, name: str, arguments: Arguments, result: Value) -> Value:
@@ -146,6 +167,8 @@ class Session:
         return arithmetic.operate(self, operator, left, right)
 
     def element(self, value: Value) -> Value | None:
+        if isinstance(value, Estimator) and value.model.effect == "splitter":
+            return splits.old_style_fold(self, value)
         return subscripts.element(self, value) if isinstance(value, Table) else None
 
     def bound(self, name: str, value: Value) -> None:

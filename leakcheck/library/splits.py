@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.rows import Part, part
-from leakcheck.domain.tables import Table, marks_of
-from leakcheck.domain.values import FALSE, NONE, Arguments, Const, Seq, Unknown, Value, literal, options
+from leakcheck.domain.tables import Size, Table, marks_of
+from leakcheck.domain.values import FALSE, NONE, Arguments, Const, Dict, Seq, Unknown, Value, literal, options
 from leakcheck.engine.machine import Site
 from leakcheck.library import estimators, fitting, selection
 from leakcheck.library.call import Call
@@ -37,19 +37,28 @@ def split(call: Call) -> Value | None:
     divided = [Divided(table.rows, marks_of(table)) for table in tables if table]
     event = session.emit(Split(call.model.short_name, divided, is_folds=False, seed=seed))
     lengths = call.given("lengths", "weights", "ratios")
-    sides = [False, *[True] * (max(len(lengths.values()) - 1, 1) if isinstance(lengths, Seq) else 1)]
+    count = (
+        len(lengths.values()) + (call.model.short_name == "split_frame") if isinstance(lengths, Seq) else 2
+    )
+    sides = [False, *[True] * max(count - 1, 1)]
     parts = (
         table.with_rows(part(table.rows, event.id, is_test=side)) if table else Unknown()
         for table in tables
         for side in sides
     )
-    return Seq.of(parts, "list")
+    return (
+        Dict.of(dict(zip(("train", "test"), parts, strict=False)))
+        if call.has("named")
+        else Seq.of(parts, "list")
+    )
 
 
 def folds_of(session: Session, splitter: Estimator | None, arguments: Arguments) -> Value | None:
     """`splitter.split(X)`: any number of pairs of positions."""
     table = session.table(arguments.get(0, "X"))
-    if table is None or (splitter and splitter.has("predefined")):
+    if splitter and splitter.has("predefined"):
+        return Seq.of([Seq.of((Unknown(), Unknown()))], "list", is_open=True)
+    if table is None:
         return None
     is_holdout = (
         splitter is not None and splitter.has("shuffles") and splitter.parameter("n_splits") == Const(1)
@@ -62,6 +71,14 @@ def folds_of(session: Session, splitter: Estimator | None, arguments: Arguments)
         selection.index_of(part(table.rows, event.id, is_test=side), table.rows) for side in (False, True)
     )
     return Seq.of([Seq.of(pair)], "list", is_open=True)
+
+
+def old_style_fold(session: Session, splitter: Estimator) -> Value | None:
+    """Before scikit-learn 0.18, a splitter was built on the labels or their number, and iterated."""
+    counted = splitter.parameter("<first>", "n_splits", "n", "y")
+    table = selection.index_of(counted.rows, None) if isinstance(counted, Size) else counted
+    folds = folds_of(session, splitter, Arguments((table,))) if isinstance(table, Table) else None
+    return folds.values()[0] if isinstance(folds, Seq) else None
 
 
 def fold(session: Session, name: str, table: Table, cv: Value | None) -> None:

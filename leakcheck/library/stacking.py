@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from leakcheck.domain.rows import By, Concat, Either, Rows, Subset, concat, surely
 from leakcheck.domain.tables import Form, Table
-from leakcheck.domain.values import Choice, Dict, Seq, Unknown, Value, literal
+from leakcheck.domain.values import Choice, Const, Dict, Seq, Unknown, Value, literal
 from leakcheck.engine import containers
 from leakcheck.library import samplers
 from leakcheck.library.call import Call
-from leakcheck.library.coercion import side_by_side, stacked
+from leakcheck.library.coercion import derives_from, side_by_side, stacked
 from leakcheck.trace.events import Draw
 
 if TYPE_CHECKING:
@@ -24,6 +24,11 @@ def stack(call: Call) -> Value | None:
     tables = [table for piece in pieces if piece for table in _tables(session, piece)]
     if not tables:
         return None
+    is_inner = (
+        literal(call.given("how") or Const("inner" if call.model.short_name == "merge" else "")) == "inner"
+    )
+    if is_inner and len(tables) == 2 and derives_from(tables[1].rows, surely(tables[0].rows)):
+        return side_by_side(tables[::-1])  # The join keeps only the rows of the narrower table.
     axis = call.given("axis", "dim", "how")
     is_flat = all(table.form is Form.INDEX or table.columns.only_key() is not None for table in tables)
     is_sideways = literal(axis) in (1, -1, 2, "columns", "horizontal") and not call.has("rows")

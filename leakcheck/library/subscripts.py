@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.columns import Columns, Marks, Scale, Traits
@@ -52,6 +53,9 @@ def may_have(value: Value, name: str) -> bool:
 
 
 def attribute(session: Session, table: Table, name: str) -> Value:
+    if name == "T" and table.columns.rest and table.form in (Form.DATA, Form.ELEMENT):
+        # What is learnt from a transposed table is learnt within each row.
+        return Table(replace(table.content, form=Form.ELEMENT if table.form is Form.DATA else Form.DATA))
     if name in _SAME_TABLE:
         return Table(table.content)
     if name in _INDEXERS or session.models.method(name):
@@ -85,9 +89,9 @@ def element(session: Session, table: Table) -> Value:
     content = table.content
     if content.form is Form.GROUPS:
         return Seq.of((Unknown(), table.with_rows(subset(table.rows, Cut(By.CLASS, object())))))
-    return Table(
-        content if content.form is Form.INDEX else Content(content.rows, content.columns, Form.ELEMENT)
-    )
+    if content.form is Form.INDEX:
+        return Table(replace(content, is_single=True))
+    return Table(Content(content.rows, content.columns, Form.ELEMENT))
 
 
 def item(session: Session, value: Value, key: Value) -> Value | None:

@@ -12,16 +12,18 @@ from leakcheck.domain.values import (
     TRUE,
     Arguments,
     Const,
+    Dict,
     External,
     Seq,
     Unknown,
     Value,
     literal,
+    options,
 )
-from leakcheck.engine.machine import Site
-from leakcheck.library import estimators, fitting, metrics, splits
-from leakcheck.library.estimators import FIT, INNER, Estimator
-from leakcheck.trace.events import Divided, Fit, InnerSplit, Split, Tune
+from leakcheck.engine import containers
+from leakcheck.library import estimators, fitting, metrics, pipelines, splits
+from leakcheck.library.estimators import FIT, INNER, OPEN, Estimator
+from leakcheck.trace.events import Divided, Fit, InnerSplit, Predict, Split, Tune, Weigh
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
@@ -36,6 +38,8 @@ def fit(session: Session, estimator: Estimator, table: Table, arguments: Argumen
     traits = frozenset(estimator.model.traits)
     if estimator.model.effect == "unknown" and any(option in arguments.keywords for option in _KERAS_OPTIONS):
         traits |= {"neural"}
+    if session.log.among(marks_of(arguments.get(1, "y") or NONE), Predict):
+        traits |= {"tunes"}  # It mimics another model, so the true labels of these rows stay unseen.
     members = [
         each
         for key, value in estimator.slots.items()
@@ -50,16 +54,32 @@ def fit(session: Session, estimator: Estimator, table: Table, arguments: Argumen
     clones = [estimators.clone(member) for member in members]
     with session.inside(sealed=True):
         for member in clones:
+            pipelines.replace_steps(session, member, _candidates(estimator))
             fitting.fit(session, member, table)
-    if estimator.has("picks"):
-        splits.notice_accuracy(session, name, estimator.parameter("scoring"), start, estimator.site)
-    fitted = session.emit(
-        Fit(name, traits, table.rows, marks_of(table), True, _weighted_at(session, estimator, arguments))
-    )
+    if estimator.has("picks") and OPEN not in estimator.slots:
+        refit = estimator.parameter("refit")
+        scoring = refit if isinstance(literal(refit), str) else estimator.parameter("scoring")
+        splits.notice_accuracy(session, name, scoring, start, estimator.site)
+    fitted = session.emit(Fit(name, traits, table.rows, marks_of(table), is_model=True))
+    _notice_weights(session, estimator, fitted, arguments)
     session.machine.write(estimator.slots, FIT, Const(fitted.id))
     if estimator.has("refits") and clones:
         session.machine.write(estimator.slots, INNER, clones[0])
     _watch(session, estimator, fitted, arguments)
+
+
+def _candidates(search: Estimator) -> dict[str, Value]:
+    """The estimators that a search's grid tries in place of a pipeline's steps."""
+    grids = search.parameter("param_grid", "param_distributions")
+    tried: dict[str, list[Value]] = {}
+    for grid in grids.values() if isinstance(grids, Seq) else [grids]:
+        for name, values in grid.pairs() if isinstance(grid, Dict) else ():
+            tried.setdefault(str(literal(name)), []).extend(
+                values.values() if isinstance(values, Seq) else ()
+            )
+    return {
+        name: containers.any_item(Seq.of(values).items) for name, values in tried.items() if "__" not in name
+    }
 
 
 def _is_prefit(estimator: Estimator, members: list[Value]) -> bool:
@@ -80,11 +100,12 @@ def _after_own_splits(session: Session, estimator: Estimator, table: Table, argu
     has_own_validation = any(
         arguments.keywords.get(key, NONE) != NONE for key in ("X_val", "validation_data", "tuning_data")
     )
+    has_own_validation |= estimator.name == "TabularPredictor" and len(arguments.positional) > 1
     if estimator.has("folds") and not has_own_validation:
-        splits.fold(session, name, table, estimator.parameter("cv"))
+        splits.fold(session, name, table, estimator.parameter("cv", "resampling_strategy"))
     if purpose := _inner_purpose(estimator, arguments):
         session.emit(InnerSplit(name, purpose, table.rows))
-    share = arguments.keywords.get("validation_split", NONE)
+    share = arguments.get(None, "validation_split") or estimator.parameter("validation_split") or NONE
     if has_own_validation or (isinstance(share, Const) and not share.value):
         return table
     split = session.emit(
@@ -109,14 +130,20 @@ def _inner_purpose(estimator: Estimator, arguments: Arguments) -> str | None:
     )
 
 
-def _weighted_at(session: Session, estimator: Estimator, arguments: Arguments) -> Site | None:
-    def is_weight(value: Value | None) -> bool:
-        is_passed_through = isinstance(value, Unknown) and value.made_by is None and bool(value.trail)
-        return (value not in (None, NONE, FALSE, Const(1)) and not is_passed_through) or value is TRUE
-
-    if any(is_weight(estimator.slots.get(name)) for name in _WEIGHTS):
-        return estimator.site
-    return session.machine.site() if is_weight(arguments.keywords.get("class_weight")) else None
+def _notice_weights(session: Session, estimator: Estimator, fitted: Fit, arguments: Arguments) -> None:
+    given = [(estimator.slots.get(name), estimator.site) for name in _WEIGHTS]
+    for value, site in (*given, (arguments.keywords.get("class_weight"), session.machine.site())):
+        for when, weight in options(value or NONE, session.machine.guard):
+            is_passed_through = (
+                isinstance(weight, Unknown) and weight.made_by is None and weight.parent is None
+            )
+            is_neutral = (
+                isinstance(weight, Const)
+                and weight.value in (None, False, 1, "None")
+                and weight.value is not True
+            )
+            if not is_passed_through and not is_neutral:
+                session.emit(Weigh(fitted), site).guard |= when
 
 
 def _watch(session: Session, estimator: Estimator, fitted: Fit, arguments: Arguments) -> None:
@@ -140,7 +167,12 @@ def _watch(session: Session, estimator: Estimator, fitted: Fit, arguments: Argum
 
 
 def _stops_early(estimator: Estimator, arguments: Arguments) -> bool:
-    if estimator.parameter("early_stopping") == TRUE:
+    keeps_best = (
+        estimator.model.name.startswith("catboost.") and estimator.parameter("use_best_model") != FALSE
+    )
+    if estimator.parameter("early_stopping") == TRUE or (
+        keeps_best and "use_best_model" not in arguments.keywords
+    ):
         return True
     if (
         estimator.parameter("early_stopping_rounds")

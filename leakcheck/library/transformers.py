@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.columns import Columns, Dummies, Scale, Traits
-from leakcheck.domain.tables import Table, marks_of
-from leakcheck.domain.values import FALSE, TRUE, Arguments, Const, Seq, literal
+from leakcheck.domain.tables import Content, Form, Table, marks_of
+from leakcheck.domain.values import FALSE, NONE, TRUE, Arguments, Const, Seq, Value, literal
 from leakcheck.engine import calls
-from leakcheck.library import estimators, splits
+from leakcheck.library import estimators, metrics, splits
 from leakcheck.library.estimators import FIT, Estimator
-from leakcheck.trace.events import Apply, Encode, Fit, Predict
+from leakcheck.trace.events import Apply, Encode, Fit
 
 if TYPE_CHECKING:
     from leakcheck.library.session import Session
@@ -22,10 +22,10 @@ def obscured(table: Table) -> Table:
     )
 
 
-def restored(session: Session, table: Table) -> Table:
-    """After `inverse_transform`, nothing that was learnt is left in the values."""
-    predictions = frozenset(each.id for each in session.log.among(marks_of(table), Predict))
-    return table.with_columns(table.columns.each(lambda _: Traits(Scale.OBSCURED, predictions)))
+def restored(session: Session, estimator: Value, table: Table) -> Table:
+    """`inverse_transform` undoes what its own fit did."""
+    own = estimators.fit_marks(session, estimator) if isinstance(estimator, Estimator) else frozenset()
+    return table.with_columns(table.columns.each(lambda traits: Traits(Scale.OBSCURED, traits.marks - own)))
 
 
 def encoded(session: Session, table: Table, name: str) -> Table:
@@ -34,9 +34,10 @@ def encoded(session: Session, table: Table, name: str) -> Table:
 
 
 def fit(session: Session, estimator: Estimator, table: Table) -> None:
-    if estimator.has("folds") and estimator.parameter("cv") not in (Const(0), FALSE):
+    is_off = estimator.model.name.startswith("mlxtend.") and estimator.slots.get("cv") in (FALSE, NONE)
+    if estimator.has("folds") and not is_off:
         splits.fold(session, estimator.name, table, estimator.parameter("cv"))
-    if _learns(estimator):
+    if _learns(estimator) and table.form is not Form.ELEMENT:
         event = Fit(
             estimator.name, frozenset(estimator.model.traits), table.rows, marks_of(table), is_model=False
         )
@@ -48,6 +49,8 @@ def _learns(estimator: Estimator) -> bool:
         estimator.parameter("strategy") == Const("constant")
         or estimator.parameter("k") == Const("all")
         or estimator.parameter("prefit") == TRUE
+        or (estimator.parameter("use_idf") == FALSE and estimator.name == "TfidfTransformer")
+        or (estimator.parameter("vocabulary") is not None and estimator.name == "CountVectorizer")
         or (estimator.has("function") and estimator.parameter("axis") == Const(1))
     )
     return (estimator.has("learns") or estimator.has("supervised")) and not is_fixed
@@ -58,7 +61,8 @@ def transform(session: Session, estimator: Estimator, table: Table) -> Table:
     marks = estimators.fit_marks(session, estimator) if is_transformer else frozenset()
     if marks:
         session.emit(Apply(table.rows, marks))
-    return table.with_columns(_columns_after(session, estimator, table).marked(marks))
+    columns = _columns_after(session, estimator, metrics.adjusted(session, table)).marked(marks)
+    return Table(Content(table.rows, columns, Form.ELEMENT if table.form is Form.ELEMENT else Form.DATA))
 
 
 def _columns_after(session: Session, estimator: Estimator, table: Table) -> Columns:

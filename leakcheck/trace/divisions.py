@@ -75,7 +75,7 @@ class Divisions:
         if split.is_guess and len(unread) == 2:
             return True
         if split.is_folds or not unread:
-            return False
+            return bool(test & run.log.discarded) and not test & run.used
         if any(side & run.log.discarded for side in unread):
             return True
         if len(unread) == 2:
@@ -89,30 +89,37 @@ class Divisions:
 
     def _add_hand_made(self) -> None:
         takes = {take.rows: take for take in reversed(self._run.of(Take))}
+        known: set[Subset] = set()
         for train, test in self._opposed(takes):
-            if test not in self._sides and train in takes and test in takes:
+            if not {train, test} <= known and train in takes and test in takes:
+                known |= {train, test}
                 event = takes[test]
                 division = Division(event, _HAND_MADE[test.cut.by], [Divided(test, event.marks)])
-                self._sides.setdefault(train, Side(False, division))
-                self._sides[test] = Side(True, division)
                 self.all.append(division)
+                # Only a model tells which side is which.
+                if train in self._run.fitted or (test in self._run.scored and train not in self._run.scored):
+                    self._sides.setdefault(train, Side(False, division))
+                    self._sides.setdefault(test, Side(True, division))
 
     def _opposed(self, takes: dict[Subset, Take]) -> Iterator[tuple[Subset, Subset]]:
         run = self._run
-        for score in run.scores:
-            if takes and (fit := score.prediction.fit):
-                fitted = [rows for rows in ancestry(fit.rows) if isinstance(rows, Subset)]
-                scored = [rows for rows in ancestry(score.prediction.rows) if isinstance(rows, Subset)]
-                pairs = ((a, b) for a in fitted for b in scored if _are_opposed(a, b))
-                yield from ((a, b) for a, b in pairs if a not in scored and b not in fitted)
+        for training, evaluation in run.trials if takes else ():
+            fitted = [rows for rows in ancestry(training) if isinstance(rows, Subset)]
+            scored = [rows for rows in ancestry(evaluation) if isinstance(rows, Subset)] if fitted else []
+            pairs = ((a, b) for a in fitted for b in scored if _are_opposed(a, b))
+            yield from ((a, b) for a, b in pairs if a not in scored and b not in fitted)
         # With no model to tell, only the usual ways of holding rows out count.
         by_cut = {(surely(rows.of), rows.cut): rows for rows in takes}
         for (whole, cut), train in by_cut.items():
             test = by_cut.get((whole, cut.complement()))
-            if test and cut.keeps and cut.by in (By.POSITION, By.CHANCE) and train not in self._sides:
-                is_usual = cut.is_share or not {train, test} & run.used
-                if is_usual and test not in run.fitted and compatible(takes[train].guard, takes[test].guard):
-                    yield train, test
+            if not test or not cut.keeps or cut.by not in (By.POSITION, By.CHANCE):
+                continue
+            both = {train, test}
+            is_usual = cut.is_share or not both & run.used
+            is_for_training = len(both & run.fitted) == 1 or whole not in run.fitted or both & run.scored
+            if is_usual and is_for_training and compatible(takes[train].guard, takes[test].guard):
+                is_swapped = test in run.fitted or (train not in run.fitted and both & run.scored == {train})
+                yield (test, train) if is_swapped else (train, test)
 
     def _add_sources(self) -> None:
         """Rows that were divided before they were loaded."""
@@ -123,9 +130,8 @@ class Divisions:
         for rows, hint in hints.items():
             if has_both or hint.is_plain:
                 self._sides[rows] = Side(hint.is_test, None, hint.name)
-        for score in run.scores:
-            fitted = _inputs(score.prediction.fit.rows) if score.prediction.fit else set()
-            scored = _inputs(score.prediction.rows)
+        for training, evaluation in run.trials:
+            fitted, scored = _inputs(training), _inputs(evaluation)
             if fitted and scored and not fitted & scored:
                 self._sides.update(dict.fromkeys(scored - self._inputs_split, Side(True, None)))
                 self._sides.update(dict.fromkeys(fitted - set(self._sides), Side(False, None)))
@@ -149,4 +155,10 @@ def _are_opposed(train: Subset, test: Subset) -> bool:
         return train.cut != test.cut
     if train.cut.by is test.cut.by is By.POSITION:
         return train.cut.keeps != test.cut.keeps
-    return train.cut == test.cut.complement()
+    return train.cut == test.cut.complement() or are_separate_draws(train, test)
+
+
+def are_separate_draws(first: Subset, second: Subset) -> bool:
+    """Two calls of `sample(frac=...)`, which are meant as a split but share rows."""
+    are_shares = all(cut.by is By.CHANCE and cut.is_share and cut.keeps for cut in (first.cut, second.cut))
+    return are_shares and first.cut.key is not second.cut.key

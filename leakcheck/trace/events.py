@@ -84,7 +84,18 @@ class Fit(Event):
     rows: Rows
     marks: Marks
     is_model: bool
-    weighted_at: Site | None = None
+
+
+@dataclass(eq=False)
+class Weigh(Event):
+    """A model is given class weights."""
+
+    fit: Fit
+
+
+@dataclass(eq=False)
+class Adjust(Event):
+    """Predictions are rescaled, as a calibrator or a correction for the class prior does."""
 
 
 @dataclass(eq=False)
@@ -161,6 +172,8 @@ class Log:
     read: set[Rows] = field(default_factory=set)
     discarded: set[Rows] = field(default_factory=set)
     """Bound to `_`."""
+    inspected: set[int] = field(default_factory=set)
+    """The fits whose output was plotted, or whose attributes were read."""
 
     def get(self, number: int, kind: type[AnEvent]) -> AnEvent:
         event = self.events[number]

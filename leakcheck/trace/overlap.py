@@ -8,7 +8,7 @@ from typing import NamedTuple
 from leakcheck.domain.columns import Marks
 from leakcheck.domain.guards import Guard, compatible
 from leakcheck.domain.rows import By, Concat, Derived, Part, Resampled, Rows, Subset, ancestry, surely
-from leakcheck.trace.divisions import Side
+from leakcheck.trace.divisions import Division, Side, are_separate_draws
 from leakcheck.trace.events import Apply, Event, Fit, Predict, Score, Split, Statistic
 from leakcheck.trace.lineage import Reach, reaches
 from leakcheck.trace.run import Held, Run
@@ -44,13 +44,19 @@ def exposures(run: Run, kind: type[Fit | Statistic]) -> Iterator[Exposure]:
 def _held_out_uses(run: Run) -> Iterator[tuple[Event, Rows, Marks, Side]]:
     for division in run.divisions.all:
         for rows, marks in division.tables:
-            yield division.event, rows, marks, Side(True, division)
+            yield division.event, rows, _reaching_a_model(run, division, marks), Side(True, division)
     uses: list[Apply | Predict] = [*run.of(Apply), *run.of(Predict)]
     for use in uses:
         for held in run.held_out(use.rows, use.guard)[:1] if use.marks else ():
             # A file named `test` that is only predicted gives no score to spoil.
             if held.side.division or held.rows in run.scored:
                 yield use, held.rows, use.marks, held.side
+
+
+def _reaching_a_model(run: Run, division: Division, marks: Marks) -> Marks:
+    """Without the marks of columns that the models fitted after a division leave out."""
+    models = [fit for fit in run.models if division in run.trained_by(fit.rows, fit.guard)] if marks else []
+    return marks & frozenset().union(*(fit.marks for fit in models)) if models else marks
 
 
 def _holds_more_than(run: Run, seen: Rows, part: Rows, guard: Guard) -> bool:
@@ -111,7 +117,10 @@ def _is_independent(run: Run, fitted: tuple[Derived, ...], scored: tuple[Derived
     """Whether two ways down from the same rows surely don't keep out of each other's way."""
     for place, step in enumerate(fitted):
         if isinstance(step, Subset):
-            if any(isinstance(other, Subset) and other.cut.by is not By.UNSURE for other in scored):
+            others = (
+                other for other in scored if isinstance(other, Subset) and other.cut.by is not By.UNSURE
+            )
+            if not all(are_separate_draws(step, other) for other in others):
                 return False
         elif isinstance(step, Part):
             later = fitted[place + 1 :]

@@ -55,6 +55,12 @@ class Run:
         return self.of(Score)
 
     @cached_property
+    def trials(self) -> list[tuple[Rows, Rows]]:
+        """The rows that a model was fitted on, with those that it was scored on."""
+        predictions = (score.prediction for score in self.scores)
+        return list(dict.fromkeys((each.fit.rows, each.rows) for each in predictions if each.fit))
+
+    @cached_property
     def models(self) -> list[Fit]:
         return [fit for fit in self.of(Fit) if fit.is_model]
 
@@ -102,6 +108,11 @@ class Run:
 
     def is_training_part(self, rows: Rows, guard: Guard) -> bool:
         return bool(self._trainings.wholly(rows, guard))
+
+    def trained_by(self, rows: Rows, guard: Guard) -> list[Division | None]:
+        """The divisions whose training side these rows come from."""
+        sides = (self.divisions.side(origin.rows) for origin in self._trainings.wholly(rows, guard))
+        return [side.division for side in sides if side]
 
     def fits_on(self, resample: Resample) -> list[Fit]:
         return self._fits_on.get(resample, [])

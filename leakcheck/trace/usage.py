@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from leakcheck.domain.guards import compatible
 from leakcheck.domain.rows import Resampled, ancestry, resampled, surely
-from leakcheck.trace.events import Feed, Fit, Predict, Resample, Score, Tune
+from leakcheck.trace.events import Apply, Feed, Fit, Predict, Resample, Score, Tune
 from leakcheck.trace.run import Held, Run
 
 
@@ -29,7 +29,9 @@ def _is_scored_apart(run: Run, resample: Resample, score: Score) -> bool:
 
 def shapes_evaluation(run: Run, fit: Fit, held: Held) -> bool:
     """Whether a step fitted on held-out rows prepares them to be scored, not plotted or trained on."""
-    if any(fit.id in model.marks for model in run.models):
+    if _is_first_use_only(run, fit):
+        return False
+    if any(fit.id in model.marks and held.rows in ancestry(model.rows) for model in run.models):
         return any(
             fit.id in each.marks
             and each.fit
@@ -39,11 +41,19 @@ def shapes_evaluation(run: Run, fit: Fit, held: Held) -> bool:
         )
     if any(fit.id in prediction.marks for prediction in run.of(Predict)):
         return True
+    if fit.id in run.log.inspected:
+        return False
     is_predicted_without = any(held.rows in ancestry(prediction.rows) for prediction in run.of(Predict))
     has_twin = any(
         other.name == fit.name and not run.held_out(other.rows, other.guard) for other in run.of(Fit)
     )
     return not is_predicted_without and (has_twin or ("projects" not in fit.traits and not held.side.named))
+
+
+def _is_first_use_only(run: Run, fit: Fit) -> bool:
+    """Whether a helper fits only if it hasn't yet: on another path, these rows get its earlier fit."""
+    earlier = {other.id for other in run.of(Fit) if other.id < fit.id and other.site[:2] == fit.site[:2]}
+    return any(each.marks & earlier and surely(each.rows) is surely(fit.rows) for each in run.of(Apply))
 
 
 def final_score_on(run: Run, tune: Tune) -> Score | None:
