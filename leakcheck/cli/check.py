@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from leakcheck.catalog import Level, rules
+from leakcheck.cli.fixing import apply_fixes, fix_options, show_diff, with_offers
 from leakcheck.cli.options import comma_separated, report_options
 from leakcheck.cli.output import is_terminal, show_progress, tell, write, write_report
 from leakcheck.config import Settings
@@ -53,6 +54,7 @@ def _list_rules(context: click.Context, _option: object, wanted: bool) -> None:
 @click.option(
     "--write-baseline", type=_FILE, help="Accept the current findings by writing them to this file."
 )
+@fix_options
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Use at most N processes.")
 @click.option(
@@ -80,6 +82,9 @@ def check(
     config: Path | None,
     baseline: Path | None,
     write_baseline: Path | None,
+    fix: bool,
+    unsafe_fixes: bool,
+    diff: bool,
     no_cache: bool,
     jobs: int | None,
 ) -> int:
@@ -88,6 +93,8 @@ def check(
     PATH is a file or a folder, `.` by default. Exits with 0 if nothing is at or above --fail-on,
     with 1 if something is, and with 2 on an error.
     """
+    if write_baseline is not None and (fix or diff):
+        raise click.UsageError("--write-baseline can't be combined with --fix or --diff")
     render = _statistics(format_name) if statistics else renderer(format_name)
     settings = Settings(
         config=config, select=select, ignore=ignore, exclude=exclude, fail_on=fail_on, baseline=baseline
@@ -115,6 +122,12 @@ def check(
         _accept(outcome, write_baseline)
         return 0
     report = linter.report(outcome)
+    if diff:
+        return int(show_diff(linter, targets, report, unsafe_fixes, output) and not exit_zero)
+    if fix and apply_fixes(linter, targets, report, unsafe_fixes):
+        report = linter.report(linter.lint(targets, paths))
+    if format_name in ("text", "concise"):
+        report = with_offers(linter, targets, report)
     write_report(report, render, output)
     return int(not exit_zero and any(map(settings.fails, report.findings)))
 

@@ -27,6 +27,8 @@ class Report(NamedTuple):
     baselined: int = 0
     """How many findings the baseline hides."""
     colour: bool = False
+    footer: str = ""
+    """Lines that follow the summary."""
 
     def paint(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self.colour else text
@@ -59,7 +61,7 @@ def summary(report: Report) -> str:
     counts = ", ".join(counted(levels[level], str(level)) for level in sorted(levels, reverse=True))
     found = f"Found {counts}" if counts else "No findings"
     hidden = f" ({report.baselined} in the baseline)" if report.baselined else ""
-    return f"{found} in {counted(report.files, 'file')}{hidden}.\n"
+    return f"{found} in {counted(report.files, 'file')}{hidden}.\n{report.footer}"
 
 
 def as_json(document: object) -> str:

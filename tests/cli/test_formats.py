@@ -44,6 +44,7 @@ def test_text_shows_the_fault_and_the_path_of_the_rows(leakcheck, write):
         "   = more: leakcheck explain resample-before-split",
         "",
         "Found 1 error in 1 file.",
+        "On offer: 1 unsafe fix with --fix --unsafe-fixes.",
     ]
 
 
@@ -81,7 +82,7 @@ def test_colour_on_a_terminal(leakcheck, write, env, coloured):
 
 def test_concise_has_a_line_for_each_finding(leakcheck, write):
     write({"b.py": OUTSIDE_PIPELINE, "a.ipynb": NOTEBOOK})
-    first, second, last = leakcheck("--format", "concise").stdout.splitlines()
+    first, second, last, _offers = leakcheck("--format", "concise").stdout.splitlines()
     assert first.startswith("a.ipynb:cell 3:2:16: LC101 error[resample-before-split] ")
     assert second.startswith("b.py:4:16: LC301 warning[resample-outside-pipeline] ")
     assert last == "Found 1 error, 1 warning in 2 files."
@@ -116,6 +117,7 @@ def test_statistics(leakcheck, write):
         "2  LC301  warning  resample-outside-pipeline",
         "1  LC101  error    resample-before-split",
         "Found 1 error, 2 warnings in 3 files.",
+        "On offer: 1 unsafe fix with --fix --unsafe-fixes.",
     ]
     rows = parsed(leakcheck("--statistics", "--format", "json"))["statistics"]
     assert [(row["code"], row["count"]) for row in rows] == [("LC301", 2), ("LC101", 1)]
