@@ -29,12 +29,40 @@ _TELLING_CHANGES = 8
 class Content:
     rows: Hashes
     """A hash of each row."""
-    columns: Hashes
-    """A hash of each column's values in order, or 0 if it varies too little to identify anything."""
-    cells: Cells | None
-    """The values, with a code in place of anything that is no number. None if large and wide."""
     numeric: Mask
+    """For each column, whether it holds numbers."""
     names: tuple[str, ...] | None
+    store: Cells | None
+    """None if the table is large and wide. A part of a table shares the whole's."""
+    part: Indices | None = None
+
+    @property
+    def width(self) -> int:
+        return len(self.numeric)
+
+    @property
+    def cells(self) -> Cells | None:
+        """The values, with a code in place of anything that is no number."""
+        return self.store if self.store is None or self.part is None else self.store[self.part]
+
+    def cells_at(self, rows: Indices | slice) -> Cells:
+        assert self.store is not None
+        return self.store[rows if self.part is None else self.part[rows]]
+
+    @cached_property
+    def columns(self) -> Hashes:
+        """A hash of each column's values in order, or 0 if it varies too little to identify anything."""
+        if self.store is None:
+            return np.zeros(self.width, np.uint64)
+        down = _weights(len(self.rows), salt=1)
+        columns, changes = np.zeros(self.width, np.uint64), np.zeros(self.width, np.intp)
+        for chunk in _chunks(len(self.rows), self.width):
+            codes = _codes(self.cells_at(chunk))
+            columns += np.einsum("ij,i->j", codes, down[chunk])
+            if changes.min() < _TELLING_CHANGES:
+                changes += np.count_nonzero(codes[1:] != codes[:-1], axis=0)
+        columns[changes < _TELLING_CHANGES] = 0
+        return columns
 
     @cached_property
     def digest(self) -> int:
@@ -47,9 +75,8 @@ class Content:
         return int(scramble(self.rows).sum())
 
     def take(self, rows: Indices) -> Content:
-        if self.cells is None:
-            return Content(self.rows[rows], np.zeros_like(self.columns), None, self.numeric, self.names)
-        return _from_cells(self.cells[rows], self.numeric, self.names)
+        part = rows if self.part is None else self.part[rows]
+        return Content(self.rows[rows], self.numeric, self.names, self.store, part)
 
 
 def content_of(data: Any) -> Content | None:
@@ -69,7 +96,7 @@ def content_of(data: Any) -> Content | None:
 def labels_of(target: Any) -> Content | None:
     """None unless `target` is one column."""
     content = content_of(target)
-    return content if content is not None and len(content.columns) == 1 else None
+    return content if content is not None and content.width == 1 else None
 
 
 def height(data: Any) -> int:
@@ -84,7 +111,11 @@ def positions(selection: Any, length: int) -> Indices:
 
 
 def hash_rows(cells: Cells) -> Hashes:
-    return _hash(cells)[0]
+    """A weighted sum. Zeros add nothing, so a sparse matrix hashes as its dense twin does."""
+    across, rows = _weights(cells.shape[1], salt=0), np.empty(len(cells), np.uint64)
+    for chunk in _chunks(*cells.shape):
+        rows[chunk] = np.einsum("ij,j->i", _codes(cells[chunk]), across)
+    return rows
 
 
 def scramble(values: Hashes) -> Hashes:
@@ -141,7 +172,7 @@ def _encode(column: NDArray[Any]) -> tuple[Cells, bool]:
 def _numbers(array: NDArray[Any]) -> Cells:
     cells = np.empty(array.shape, np.float32)
     with np.errstate(all="ignore"):
-        for chunk in _chunks(array):
+        for chunk in _chunks(len(array), array[:1].size or 1):
             part = cells[chunk]
             part[...] = array[chunk]
             part += np.float32(0)  # Turns -0.0 into 0.0.
@@ -149,23 +180,17 @@ def _numbers(array: NDArray[Any]) -> Cells:
     return cells
 
 
-def _chunks(array: NDArray[Any]) -> Iterator[slice]:
+def _chunks(length: int, width: int) -> Iterator[slice]:
     """Runs of rows that fit in the processor's cache."""
-    step = max(1, _CHUNK_CELLS * len(array) // max(1, array.size))
-    return (slice(start, start + step) for start in range(0, len(array), step))
+    step = max(16, _CHUNK_CELLS // width)
+    return (slice(start, start + step) for start in range(0, length, step))
 
 
 def _from_cells(cells: Cells, numeric: Mask, names: tuple[str, ...] | None) -> Content:
-    rows, columns = _hash(cells)
-    changes = np.zeros(len(columns), np.intp)
-    for chunk in _chunks(cells):
-        bits = cells[chunk.start : chunk.stop + 1].view(np.uint32)
-        changes += np.count_nonzero(bits[1:] != bits[:-1], axis=0)
-        if changes.min() >= _TELLING_CHANGES:
-            break
-    columns[changes < _TELLING_CHANGES] = 0
-    keep = cells.shape[1] <= _NARROW or cells.size <= _SMALL_CELLS
-    return Content(rows, columns, cells if keep else None, numeric, names)
+    content = Content(hash_rows(cells), numeric, names, cells)
+    if content.width > _NARROW and cells.size > _SMALL_CELLS:
+        content.columns, content.store = content.columns, None  # Hashed now, while there are cells to hash.
+    return content
 
 
 def _from_sparse(matrix: Any) -> Content:
@@ -175,21 +200,10 @@ def _from_sparse(matrix: Any) -> Content:
     matrix = sparse.csr_array(matrix, copy=True)
     matrix.sum_duplicates()
     codes = sparse.csr_array((_codes(_numbers(matrix.data)), matrix.indices, matrix.indptr), matrix.shape)
-    columns = codes.T @ _weights(length, salt=1)
-    columns[np.bincount(matrix.indices, minlength=width) < _TELLING_CHANGES] = 0
-    return Content(codes @ _weights(width, salt=0), columns, None, np.ones(width, bool), None)
-
-
-def _hash(cells: Cells) -> tuple[Hashes, Hashes]:
-    """Weighted sums along each axis. Zeros add nothing, so a sparse matrix hashes as its dense twin does."""
-    length, width = cells.shape
-    across, down = _weights(width, salt=0), _weights(length, salt=1)
-    rows, columns = np.empty(length, np.uint64), np.zeros(width, np.uint64)
-    for chunk in _chunks(cells):
-        codes = _codes(cells[chunk])
-        rows[chunk] = np.einsum("ij,j->i", codes, across)
-        columns += np.einsum("ij,i->j", codes, down[chunk])
-    return rows, columns
+    content = Content(codes @ _weights(width, salt=0), np.ones(width, bool), None, None)
+    content.columns = codes.T @ _weights(length, salt=1)
+    content.columns[np.bincount(matrix.indices, minlength=width) < _TELLING_CHANGES] = 0
+    return content
 
 
 def _codes(cells: Cells) -> Hashes:

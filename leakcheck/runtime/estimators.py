@@ -20,12 +20,12 @@ _HARMLESS = frozenset(
     FrozenEstimator FunctionTransformer GaussianRandomProjection HashingEncoder HashingVectorizer
     LabelBinarizer LabelEncoder MissingIndicator MultiLabelBinarizer Normalizer OneHotEncoder OrdinalEncoder
     PolynomialCountSketch PolynomialFeatures RBFSampler SkewedChi2Sampler
-    SparseRandomProjection""".split()  # noqa: SIM905
+    SparseRandomProjection""".split()
 )
 _SUPERVISED = frozenset(
     """CatBoostEncoder GLMMEncoder JamesSteinEncoder LeaveOneOutEncoder LinearDiscriminantAnalysis
     MEstimateEncoder MeanEncoder NeighborhoodComponentsAnalysis PLSSVD TargetEncoder WOEEncoder
-    _PLS""".split()  # noqa: SIM905
+    _PLS""".split()
 )
 _UNSUPERVISED_SELECTOR = "VarianceThreshold"
 

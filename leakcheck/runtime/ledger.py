@@ -68,7 +68,9 @@ class Ledger:
 
         def side(is_test: bool) -> Table:
             rows = parts[is_test]
-            table = self._new(content_of(arrays[is_test]) or whole.content.take(rows), whole.link(rows))
+            # Without the whole's cells, only the part itself can give its columns' hashes.
+            content = content_of(arrays[is_test]) if whole.content.store is None else None
+            table = self._new(content or whole.content.take(rows), whole.link(rows))
             table.made_by = Side(split, is_test)
             table.labels = whole.labels and whole.labels.take(rows)
             table.originals = None if whole.originals is None else whole.originals[rows]
@@ -121,7 +123,7 @@ class Ledger:
 
     def _forget(self) -> None:
         sizes = [
-            len(table) * (4 if table.content.cells is None else table.width + 4) for table in self._tables
+            len(table) * (4 if table.content.store is None else table.width + 4) for table in self._tables
         ]
         excess = sum(sizes) - max(_ROOM_CELLS, _ROOM_LARGEST_TABLES * max(sizes))
         for table, size in zip(list(self._tables), sizes, strict=True):

@@ -97,9 +97,9 @@ def _same_values(table: Table, known: Sequence[Table], links: list[Link]) -> Ite
     for other in known:
         columns = _align(table, other)
         mine = np.flatnonzero(columns != NONE)
-        if not len(mine) or other.content.cells is None:
+        if not len(mine) or (theirs := other.content.cells) is None:
             continue
-        index = RowIndex(hash_rows(other.content.cells[:, columns[mine]]), other.originals)
+        index = RowIndex(hash_rows(theirs[:, columns[mine]]), other.originals)
         rows = index.pair(RowIndex(hash_rows(cells[:, mine])))
         found = rows != NONE
         if beyond_chance(found, index.chance) and found.sum() >= _SHARED * min(len(table), len(other)):
@@ -147,7 +147,7 @@ def _shows_the_sampler(link: Link) -> bool:
 def _align(table: Table, other: Table) -> Indices:
     """For each column of `table`, the column of `other` that has the most values in common, or NONE."""
     aligned = np.full(table.width, NONE)
-    if other.content.cells is None:
+    if other.content.store is None:
         return aligned
     (mine, my_columns), (theirs, their_columns) = _sketch(table), _sketch(other)
     # Small whole numbers are in many columns, so each value is looked for in a few of them only.
@@ -180,8 +180,7 @@ def _align(table: Table, other: Table) -> Indices:
 def _sketch(table: Table) -> tuple[Hashes, Indices]:
     """The lowest hashes among each column's values, sorted, and the column that each is from."""
     if table.sketch is None:
-        assert table.content.cells is not None
-        bits = table.content.cells.view(np.uint32)[:, :_SKETCH_COLUMNS]
+        bits = table.content.cells_at(slice(None)).view(np.uint32)[:, :_SKETCH_COLUMNS]
         lowest = [_lowest(scramble(column.astype(np.uint64))) for column in bits.T]
         values = np.concatenate(lowest)
         order = np.argsort(values, kind="stable")

@@ -57,7 +57,8 @@ def current_site() -> Site | None:
     if not chosen:
         return None
     first, *callers = (_locate(frame.f_code, frame.f_code.co_filename, frame.f_lasti) for frame in chosen)
-    return Site(first, tuple(dict.fromkeys(callers))[:_MOST_CALLERS])
+    in_files = (caller for caller in dict.fromkeys(callers) if not caller.path.startswith("<"))
+    return Site(first, tuple(islice(in_files, _MOST_CALLERS)))
 
 
 def _package(frame: FrameType) -> str:

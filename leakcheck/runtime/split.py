@@ -45,8 +45,8 @@ def check_split(X_train: Any, X_test: Any, y_train: Any, y_test: Any) -> SplitRe
     """
     train, train_labels = _read(X_train, y_train, "train")
     test, test_labels = _read(X_test, y_test, "test")
-    if len(train.columns) != len(test.columns):
-        raise ValueError(f"X_train has {len(train.columns)} columns, but X_test has {len(test.columns)}")
+    if train.width != test.width:
+        raise ValueError(f"X_train has {train.width} columns, but X_test has {test.width}")
     if train.names and test.names and train.names != test.names:
         raise ValueError("X_train and X_test must have the same column names, in the same order")
     traces = find_traces(train, test, train_labels.rows, test_labels.rows)

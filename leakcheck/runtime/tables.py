@@ -97,7 +97,7 @@ class Table:
 
     @property
     def width(self) -> int:
-        return len(self.content.columns)
+        return self.content.width
 
     @cached_property
     def index(self) -> RowIndex:

@@ -83,7 +83,7 @@ class Traces(NamedTuple):
 def find_traces(train: Content, test: Content, train_labels: Hashes, test_labels: Hashes) -> Traces:
     """Finds nothing if the labels are no classes."""
     labels, firsts = np.unique(test_labels, return_index=True)
-    if len(labels) > MOST_CLASSES or len(train.columns) != len(test.columns):
+    if len(labels) > MOST_CLASSES or train.width != test.width:
         return Traces({})
     ruler = _ruler(train, test)
     classes = {}
@@ -91,9 +91,11 @@ def find_traces(train: Content, test: Content, train_labels: Hashes, test_labels
         theirs, mine = _distinct(train.rows, train_labels == label), test_labels == label
         copied = mine & (RowIndex(train.rows[theirs]).find(test.rows) != NONE if len(theirs) else False)
         unlikely, probed, lined = False, 0, 0
-        if ruler and train.cells is not None and test.cells is not None:
-            unlikely = _finely_measured(ruler.measure(test.cells[_distinct(test.rows, copied)[:200]]))
-            pool = np.vstack([train.cells[theirs], test.cells[_distinct(test.rows, mine & ~copied)]])
+        if ruler:
+            unlikely = _finely_measured(ruler.measure(test.cells_at(_distinct(test.rows, copied)[:200])))
+            pool = np.vstack(
+                [train.cells_at(np.sort(theirs)), test.cells_at(_distinct(test.rows, mine & ~copied))]
+            )
             probed, lined = _lines(ruler.measure(pool), len(theirs), ruler.error)
         classes[int(first)] = ClassTraces(int(mine.sum()), int(copied.sum()), unlikely, probed, lined)
     return Traces(classes)
@@ -112,17 +114,21 @@ class _Ruler(NamedTuple):
         chosen = cells if self.columns.all() else np.compress(self.columns, cells, axis=1)
         chosen -= self.centre
         chosen /= self.spread
+        if not np.isfinite(chosen.sum()):  # A gap that the sample missed.
+            np.nan_to_num(chosen, copy=False, posinf=0, neginf=0)
         return chosen
 
 
 def _ruler(train: Content, test: Content) -> _Ruler | None:
-    if train.cells is None or test.cells is None:
+    if train.store is None or test.store is None:
         return None
-    sample = np.vstack([cells[:: max(1, len(cells) // 2000)] for cells in (train.cells, test.cells)])
+    sample = np.vstack(
+        [part.cells_at(slice(None, None, len(part.rows) // 2000 + 1)) for part in (train, test)]
+    )
     sample = np.sort(sample, axis=0).astype(float)
     with np.errstate(invalid="ignore"):
         gaps = np.diff(sample, axis=0)
-    usable = train.numeric & test.numeric & np.isfinite(train.cells).all(0) & np.isfinite(test.cells).all(0)
+    usable = train.numeric & test.numeric & np.isfinite(sample).all(axis=0)
     # Categories are voted on or truncated, not interpolated. The rare columns of sparse data are no such.
     values, is_rare = 1 + np.count_nonzero(gaps, axis=0), np.count_nonzero(sample, axis=0) < len(sample) / 10
     usable &= (values >= _FEWEST_VALUES) | (is_rare & (values > 3))
@@ -138,8 +144,11 @@ def _ruler(train: Content, test: Content) -> _Ruler | None:
 
 
 def _distinct(hashes: Hashes, among: Mask) -> NDArray[np.intp]:
+    """In the order of the hashes, so shuffled."""
     rows = np.flatnonzero(among)
-    return rows[np.unique(hashes[rows], return_index=True)[1]]  # In the order of the hashes, so shuffled.
+    rows = rows[np.argsort(hashes[rows])]
+    is_first: Mask = np.diff(hashes[rows], prepend=np.uint64(1)) != 0
+    return rows[is_first]
 
 
 def _finely_measured(rows: Cells) -> bool:
