@@ -27,10 +27,11 @@ def lint(files, codes):
 
 
 def cases(programs, codes=LEAKS):
-    """A test that each program gives exactly its marked findings, among `codes`."""
+    """A test that each program gives exactly its marked findings, among `codes` and those that it names."""
 
-    @pytest.mark.parametrize("program", programs.values(), ids=programs.keys())
-    def test(program, write, tmp_path, monkeypatch):
+    @pytest.mark.parametrize("title", programs)
+    def test(title, write, tmp_path, monkeypatch):
+        program = programs[title]
         files = files_of(program)
         write(files)
         monkeypatch.chdir(tmp_path)
@@ -40,6 +41,6 @@ def cases(programs, codes=LEAKS):
             for number, line in enumerate(text.splitlines(), 1)
             for code in re.findall(r"LC\d+", line.partition("# ")[2])
         }
-        assert lint(files, codes) == marked
+        assert lint(files, {*codes, *re.findall(r"LC\d+", title + program)}) == marked
 
     return test

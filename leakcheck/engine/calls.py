@@ -73,7 +73,7 @@ def _call_built_in_method(machine: Machine, callee: Value, arguments: Arguments)
         case Unknown(member_of=Unknown() as receiver, trail=(*_, name)):
             if name in ("copy", "result") and not arguments.positional:
                 return receiver
-            if name == "submit" and isinstance(task := arguments.get(0), Closure | Partial):
+            if name == "submit" and isinstance(task := arguments.get(0), Closure | Partial | External):
                 return call(machine, task, arguments._replace(positional=arguments.positional[1:]))
             if name == "get" and arguments.positional:
                 return containers.get_item(machine, receiver, arguments.positional[0])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from leakcheck.domain.guards import ALWAYS, Guard, compatible, equals
 from leakcheck.domain.join import join
-from leakcheck.domain.tables import marks_of
+from leakcheck.domain.tables import Table, marks_of
 from leakcheck.domain.values import (
     NONE,
     Arguments,
@@ -83,13 +83,14 @@ def unpack(machine: Machine, value: Value, count: int, star: int | None) -> list
 def _unpack(machine: Machine, value: Value, count: int, star: int | None) -> Seq | None:
     if isinstance(value, Unknown):
         return Seq.of(value.derive(Const(place)) for place in range(count))
+    if isinstance(value, Table):  # A batch or a data set, whose parts hold the same rows.
+        return Seq.of(Table(value.content) for _ in range(count))
     items = _items_of(machine, value)
     if items is None:
         return None
     values = [item.value for item in items.entries if compatible(item.guard, machine.guard)]
     if items.is_open:
-        is_batch = len(values) == 1 and not isinstance(value, Seq) and not isinstance(values[0], Unknown)
-        return Seq.of(values[0] if is_batch else Unknown(marks=marks_of(value)) for _ in range(count))
+        return Seq.of(Unknown(marks=marks_of(value)) for _ in range(count))
     if star is not None and len(values) >= count - 1:
         end = len(values) - (count - 1 - star)
         values[star:end] = [Seq.of(values[star:end], "list")]

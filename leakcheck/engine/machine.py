@@ -66,6 +66,10 @@ class Machine:
         frame = self.frames[-1]
         return Site(frame.code, frame.at, frame.caller, frame.closure.code.name if frame.closure else "")
 
+    @property
+    def is_in_loop(self) -> bool:
+        return bool(self.open_loop) or self.turns > 1
+
     def write(self, slots: Slots, key: Hashable, value: Value | None) -> None:
         self.journal.write(slots, key, value)
 

@@ -187,6 +187,17 @@ def _dict(machine: Machine, arguments: Arguments) -> Value:
     return containers.update(machine, Dict(), arguments)
 
 
+@_models("collections.defaultdict")
+def _defaultdict(machine: Machine, arguments: Arguments) -> Value | None:
+    """One object stands for all keys', which would be wrong for lists that collect different things."""
+    factory = arguments.positional[0]
+    if not isinstance(factory, External) or factory.name.startswith("builtins."):
+        return None
+    mapping = Dict(is_open=True)
+    mapping.slots[Unknown()] = calls.call(machine, factory, Arguments())
+    return mapping
+
+
 @_models("enumerate")
 def _enumerate(machine: Machine, arguments: Arguments) -> Value:
     items = containers.items_of(machine, arguments.positional[0])

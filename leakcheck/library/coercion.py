@@ -45,6 +45,8 @@ def as_table(value: Value, guard: Guard, *, promote: bool, depth: int = 3) -> Ta
 
 def _promoted(unknown: Unknown) -> Table:
     scale = Scale.OBSCURED if swallowed_a_table(unknown) else Scale.UNSEEN
+    if unknown.marks and scale is Scale.UNSEEN:  # A table of statistics, to be merged into the features.
+        scale = Scale.RAW
     named: dict[Hashable, Traits] = {
         key.value: value.columns.overall()
         for key, value in (unknown.slots or {}).items()

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from leakcheck.library.session import Session
 
 FIT, INNER = "<fit>", "best_estimator_"
+_GRIDS = ("param_distributions", "param_grid")
 OPEN = "<open>"
 """Set if an unknown `**` may have given more parameters."""
 
@@ -76,7 +77,11 @@ def of_unknown(session: Session, value: Value) -> Estimator:
         )
         is_class = isinstance(maker, External) and maker.name.rpartition(".")[2][:1].isupper()
         name = maker.name if isinstance(maker, External) and is_class else ""
-        estimator = Estimator(Model(name, "unknown"), session.machine.site(), Slots(is_shared=True))
+        is_search = "estimator" in arguments.keywords and any(key in arguments.keywords for key in _GRIDS)
+        model = (
+            Model(name or "a search", "model", ("folds", "refits")) if is_search else Model(name, "unknown")
+        )
+        estimator = Estimator(model, session.machine.site(), Slots(is_shared=True))
         estimator.slots.update(arguments.keywords.items())
         session.opaque[value] = estimator
     return session.opaque[value]

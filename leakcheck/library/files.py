@@ -63,6 +63,9 @@ class Files:
             if isinstance(key, str):
                 self.written[key] = None
 
+    def has_new(self, keys: list[Hashable]) -> bool:
+        return any(key in self.contents and self.contents[key][2] == self._run for key in keys)
+
     def get(self, keys: list[Hashable]) -> Value | None:
         paths = [key for key in keys if isinstance(key, str)]
         for key, (value, entry, run) in reversed(self.contents.items()):
@@ -124,7 +127,10 @@ def write(call: Call) -> Value | None:
         return None
     if isinstance(value, Estimator) or any(tables_in(value)):
         for _, option in options(path, session.machine.guard):
-            session.files.put(_keys(call, option), _snapshot(session.machine.narrow(value)))
+            keys = _keys(call, option)
+            # Several objects may go into one open file, and it isn't known which a later load gets.
+            is_stream = "file" in call.model.parameters[:2] and session.files.has_new(keys)
+            session.files.put(keys, Unknown() if is_stream else _snapshot(session.machine.narrow(value)))
     return NONE
 
 

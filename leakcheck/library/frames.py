@@ -166,13 +166,31 @@ def fill(call: Call) -> Value | None:
     result = arithmetic.shaped(
         session, table, Unknown(marks=marks_of(others)), is_divided=call.has("divides")
     )
-    if (
-        call.model.short_name == "replace"
-        and table.columns.only_key() is not None
-        and _is_code_book(call.arguments.get(1))
-    ):
-        result = transformers.encoded(session, result, "replace")
+    if call.model.short_name in ("mask", "where") and table.columns.only_key() is None:
+        result = result.with_rows(
+            subset(table.rows, Cut(By.UNSURE, object()))
+        )  # Blanked rows may be dropped.
+    if call.model.short_name == "replace":
+        result = _with_codes(call, result)
     return _result(call, table, result)
+
+
+def _with_codes(call: Call, table: Table) -> Table:
+    """`replace` encodes a column by a code book, by two lists, or by a code book for each column."""
+    old, new = call.arguments.get(1, "to_replace"), call.arguments.get(2, "value")
+    if isinstance(old, Seq) and isinstance(new, Seq):
+        book = Dict()
+        book.slots.update(zip(old.values(), new.values(), strict=False))
+        old = book
+    if table.columns.only_key() is not None:
+        return transformers.encoded(call.session, table, "replace") if _is_code_book(old) else table
+    for name, book_of_column in old.pairs() if isinstance(old, Dict) else ():
+        if _is_code_book(book_of_column):
+            column = transformers.encoded(
+                call.session, subscripts.pick_columns(call.session, table, name), "replace"
+            )
+            table = subscripts.with_assigned(call.session, table, [literal(name)], column)
+    return table
 
 
 def _is_code_book(value: Value | None) -> bool:

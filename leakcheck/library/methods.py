@@ -132,7 +132,8 @@ def call_method(
     table = session.table(arguments.get(0, *_DATA_NAMES))
     if table is None:
         return (receiver or estimator) if name in _FITS else None
-    if name in samplers.METHODS or name == "sample":
+    is_sampler = isinstance(estimator, Estimator) and estimator.model.effect == "sampler"
+    if name in samplers.METHODS or name == "sample" or (is_sampler and name == "fit_transform"):
         result = fitting.resample(session, estimator, table)
         if isinstance(estimator, Estimator):
             session.machine.write(

@@ -53,6 +53,7 @@ _GENERAL_PACKAGES = frozenset(
     "builtins cloudpickle cudf dask datasets dill h2o joblib numpy pandas pickle polars random scipy "
     "statsmodels table tqdm".split()
 )
+_PORTED = frozenset({"sampler", "split", "splitter", "transformer"})
 _METHODS_THAT_MATTER = frozenset(
     "decision_function fit_resample fit_sample fit_transform predict predict_proba validation_split".split()
 )
@@ -126,9 +127,16 @@ class Models:
             return self._exact[name]
         if model := self._in_package.get(_key(name)):
             return model
+        if _package(name) not in self._packages and (model := self._namesake(name)):
+            return model
         pattern = self._exact.get(f"{name.rpartition('.')[0]}.*") or self._exact.get(f"{_package(name)}.*")
         is_function = pattern and pattern.effect == "sampler" and name.rpartition(".")[2].islower()
         return None if pattern is None or is_function else pattern._replace(name=name)
+
+    def _namesake(self, name: str) -> Model | None:
+        """Ports and forks keep the names: `cuml.model_selection.train_test_split` splits."""
+        model = self._exact.get(self._distinctive.get(name.rpartition(".")[2], ""))
+        return model if model and model.effect in _PORTED and len(model.short_name) > 4 else None
 
     def own(self, path: str, name: str) -> Model | None:
         """The team's row for something that the project itself defines, in the file at `path`."""
@@ -167,20 +175,25 @@ class Models:
             self._exact.values(),
             key=lambda model: ("resamples" in model.traits, model.name.startswith(("sklearn.", "imblearn."))),
         )
-        return {
+        owners = (model.name.rpartition(".")[0] for model in models if "." in _key(model.name)[1])
+        return {owner.rpartition(".")[2]: owner for owner in owners if owner.endswith("Display")} | {
             model.short_name: model.name
             for model in models
             if _package(model.name) not in _GENERAL_PACKAGES
             and ("_" in model.short_name or model.short_name[0].isupper() or "replaces" in model.traits)
             and _key(model.name)[1] == model.short_name
-            and model.short_name not in ("Dataset", "Model", "Subset", "load_model")
+            and model.short_name not in ("Dataset", "KNN", "Model", "Pool", "Subset", "load_model")
         }
 
     @cached_property
     def trigger_words(self) -> frozenset[str]:
         """Code with none of these words, in it or in what it imports, gives no finding."""
         acting = ("sampler", "transformer", "model", "pipeline", "split", "splitter", "cross-validate")
-        names = {name for name, full in self._distinctive.items() if self._exact[full].effect in acting}
+        names = {
+            name
+            for name, full in self._distinctive.items()
+            if full not in self._exact or self._exact[full].effect in acting
+        }
         return frozenset(names | self.own_names | (self._packages - _GENERAL_PACKAGES) | _METHODS_THAT_MATTER)
 
     @cached_property

@@ -32,6 +32,8 @@ def resample(session: Session, sampler: Estimator, table: Table) -> Table:
 def _emit(session: Session, name: str, traits: frozenset[str], table: Table) -> Table:
     pipeline, is_sealed = session.within
     direct_call = None if is_sealed else _outermost_call(session)
+    if isinstance(table.columns.only_key(), str):  # One column has no other to outweigh, or holds vectors.
+        traits -= {"distance"}
     event = Resample(
         name, traits, table.rows, table.columns.overall(), direct_call, is_step=pipeline is not None
     )

@@ -49,7 +49,7 @@ def cut_rows(session: Session, table: Table, cut: Cut) -> Table:
         return table.with_rows(cut.key if cut.keeps else complement(session, table, cut.key))
     rows = subset(table.rows, cut)
     if cut.by is not By.UNSURE:
-        session.emit(Take(rows, marks_of(table)))
+        session.emit(Take(rows, marks_of(table), is_in_loop=session.machine.is_in_loop))
     return table.with_rows(rows)
 
 

@@ -35,8 +35,8 @@ def split(call: Call) -> Value | None:
     if call.arguments.is_open and seed is None:
         seed = "unknown"
     divided = [Divided(table.rows, marks_of(table)) for table in tables if table]
-    event = session.emit(Split(call.model.short_name, divided, is_folds=False, seed=seed))
     lengths = call.given("lengths", "weights", "ratios")
+    event = session.emit(Split(call.model.short_name, divided, False, seed, _has_larger_test(call, lengths)))
     count = (
         len(lengths.values()) + (call.model.short_name == "split_frame") if isinstance(lengths, Seq) else 2
     )
@@ -51,6 +51,12 @@ def split(call: Call) -> Value | None:
         if call.has("named")
         else Seq.of(parts, "list")
     )
+
+
+def _has_larger_test(call: Call, lengths: Value | None) -> bool:
+    first = lengths.values()[0] if isinstance(lengths, Seq) and lengths.values() else call.given("train_size")
+    train, test = literal(first), call.option("test_size")
+    return (isinstance(train, float) and train < 0.5) or (isinstance(test, float) and test > 0.5)
 
 
 def folds_of(session: Session, splitter: Estimator | None, arguments: Arguments) -> Value | None:

@@ -23,6 +23,7 @@ from leakcheck.domain.values import (
     Value,
     literal,
 )
+from leakcheck.engine import containers
 from leakcheck.library import selection, transformers
 from leakcheck.library.coercion import derives_from, swallowed_a_table
 from leakcheck.library.models import Model
@@ -62,6 +63,8 @@ def attribute(session: Session, table: Table, name: str) -> Value:
         return Method(table, name)
     if name == "shape":
         return Seq.of((session.size(table.rows), Unknown(), Unknown(), Unknown()))
+    if name == "size" and (table.form is Form.INDEX or table.columns.only_key() is not None):
+        return session.size(table.rows)
     if name == "index":
         return selection.index_of(table.rows, None)
     if name == "columns":
@@ -178,13 +181,25 @@ def pick_columns(session: Session, table: Table, key: Value) -> Table:
         for each in (key.values() if isinstance(key, Seq) else ())
         if isinstance(name := literal(each), str)
     ]
-    columns = table.columns.listed(names) if names else table.columns
+    columns = table.columns.listed(names) if names or _is_searched_for(session, key) else table.columns
     columns = columns.pick(keys) if keys and is_known else columns.some()
     return table.with_columns(columns.marked(choices_of_columns(session, marks_of(key))))
 
 
+def _is_searched_for(session: Session, names: Value) -> bool:
+    """Whether names are those that pass a test, as in `"heart" in name`, and not all but a few."""
+    items = containers.items_of(session.machine, names).entries if isinstance(names, Seq) else ()
+    return bool(items) and all(any(fact.holds for fact in item.guard) for item in items)
+
+
 def _column(table: Table, key: Hashable) -> Table:
-    column = table.with_columns(table.columns.pick([key]))
+    if key in ("data", "frame") and key not in table.columns.named:  # A data set's dictionary.
+        return Table(table.content)
+    column = Table(
+        Content(
+            table.rows, table.columns.pick([key]), Form.GROUPS if table.form is Form.GROUPS else Form.DATA
+        )
+    )
     column.view_of = (table, key)
     return column
 

@@ -60,12 +60,16 @@ class Divisions:
         if not split.is_internal and self._is_unused(split, train, test):
             return
         run = self._run
-        is_swapped = bool(test & run.fitted and train & run.scored and not train & run.fitted)
+        is_swapped = bool(
+            test & run.fitted and not train & run.fitted and (train & run.scored or split.has_larger_test)
+        )
         tables = [
             Divided(part(rows, split.id, is_test=not is_swapped), marks) for rows, marks in split.tables
         ]
         division = Division(split, split.name, tables, split.is_folds, split.is_internal)
-        self._splits[split.id] = division, is_swapped
+        # People name the smaller side first at times, so without a model there is no telling which is which.
+        if not split.has_larger_test or (train | test) & run.fitted:
+            self._splits[split.id] = division, is_swapped
         self.all.append(division)
 
     def _is_unused(self, split: Split, train: set[Part], test: set[Part]) -> bool:
@@ -94,12 +98,21 @@ class Divisions:
             if not {train, test} <= known and train in takes and test in takes:
                 known |= {train, test}
                 event = takes[test]
-                division = Division(event, _HAND_MADE[test.cut.by], [Divided(test, event.marks)])
+                is_folds = event.is_in_loop and self._is_fold(test)
+                division = Division(event, _HAND_MADE[test.cut.by], [Divided(test, event.marks)], is_folds)
                 self.all.append(division)
                 # Only a model tells which side is which.
                 if train in self._run.fitted or (test in self._run.scored and train not in self._run.scored):
                     self._sides.setdefault(train, Side(False, division))
                     self._sides.setdefault(test, Side(True, division))
+
+    def _is_fold(self, test: Subset) -> bool:
+        """`fold == k`, or a stretch from the middle, with the rows on both sides of it trained on."""
+        around = (rows for rows in self._run.fitted if isinstance(rows, Subset) and rows.of is test.of)
+        return (
+            test.cut.by is By.CLASS
+            or len({rows.cut.keeps for rows in around if rows.cut.by is By.POSITION}) == 2
+        )
 
     def _opposed(self, takes: dict[Subset, Take]) -> Iterator[tuple[Subset, Subset]]:
         run = self._run

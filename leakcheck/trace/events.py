@@ -33,6 +33,7 @@ class Split(Event):
     is_folds: bool
     seed: Hashable = None
     """Splits of the same rows with one seed have the same sides. None if each call draws afresh."""
+    has_larger_test: bool = False
     is_internal: bool = False
     """The library keeps the parts, as a search or Keras's `validation_split` does."""
     is_guess: bool = False
@@ -54,6 +55,7 @@ class Take(Event):
 
     rows: Subset
     marks: Marks
+    is_in_loop: bool
 
 
 @dataclass(eq=False)
