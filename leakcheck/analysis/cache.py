@@ -34,8 +34,8 @@ class Cache:
         self.outlines: dict[str, tuple[str, Outline]] = {}
         self._outcomes: dict[str, Any] = {}
         self._has_new_outcomes = False
-        # Paths are relative to the working directory, so each has its own file.
-        context = ascii((os.fspath(Path.cwd()), scope.extra_models)).encode()
+        # Paths are relative to the working directory, and a hook has its own installation: a file for each.
+        context = ascii((os.fspath(Path.cwd()), __file__, scope.extra_models)).encode()
         self._file = folder and folder / f"{sha256(context).hexdigest()[:16]}.json"
         if self._file:
             self._key = context + ascii(sorted(_installation())).encode()
@@ -79,7 +79,7 @@ class Cache:
             if signature == self._signature(body):
                 outlines, self._outcomes = json.loads(body)
                 self.outlines = {
-                    path: (digest, _outline(*fields)) for path, (digest, fields) in outlines.items()
+                    path: (digest, _outline(fields)) for path, (digest, fields) in outlines.items()
                 }
 
     def _signature(self, body: bytes) -> bytes:
@@ -114,9 +114,10 @@ def _installation() -> Iterator[tuple[str, int, int]]:
     yield sys.version, 0, 0
 
 
-def _outline(trigger: bool, writer: bool, imports: Any, words: Any, size: int, unreadable: Any) -> Outline:
+def _outline(fields: Any) -> Outline:
+    *flags, imports, words, size, unreadable = fields
     imports = tuple([Import(module, level, tuple(names)) for module, level, names in imports])
-    return Outline(trigger, writer, imports, tuple(words), size, tuple(unreadable))
+    return Outline._make([*flags, imports, tuple(words), size, tuple(unreadable)])
 
 
 def _result(fields: Any) -> EntryResult:

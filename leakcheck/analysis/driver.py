@@ -57,9 +57,9 @@ def analyse(
         run = _Run(Files(scope, cache.outlines), cache, jobs, progress, cleanup)
         graph = ImportGraph(run.files)
         run.outcomes.update(graph.stopped)
-        run.add(graph.reaching(lambda outline: outline.has_trigger) | (set(named) & set(files)))
+        run.add(graph.suspects() | (set(named) & set(files)))
         if any(result.reads for results in run.results().values() for result in results):
-            run.add(graph.reaching(lambda outline: outline.has_writer))
+            run.add(graph.writers())
             run.do(Job(path, upstream) for path, upstream in link_stages(run.results()).items())
         cache.save(run.files)
         unreadable = (

@@ -28,7 +28,6 @@ _DRAWS = (
     r"""choices?\(\s*+(?![\[("'\d]|len\(|range\()""",
 )
 _SIGNS_OF_OVERSAMPLING = (
-    r"sample|choice",
     r"[=!]=|where\(|nonzero|\.(?:query|eq|isin|groupby)\(",
     r"concat|append|stack|union|\.r_|\.groupby\(.*\.sample\(",
 )
@@ -46,6 +45,8 @@ class Outline(NamedTuple):
     """It names something without which there is no finding."""
     has_writer: bool = False
     """It may write a table that another file reads."""
+    has_draw: bool = False
+    """It may draw rows with replacement, for another file to turn into oversampling."""
     imports: tuple[Import, ...] = ()
     path_words: tuple[str, ...] = ()
     """The words on its lines that change where Python looks for modules."""
@@ -57,33 +58,37 @@ class Outline(NamedTuple):
 def outline_of(source: Source, models: Models) -> Outline:
     text = "\n".join(cell.text for cell in source.cells)
     words = _encoded(models.trigger_words, models.writer_words).intersection(_words(text))
+    draws = list(_draws(text))
+    is_suspect = not words.isdisjoint(_encoded(models.trigger_words)) or any(map(_oversamples, draws))
     return Outline(
-        has_trigger=_has_trigger(source, text, words, models),
+        has_trigger=is_suspect and _has_trigger(source, text, models),
         has_writer=not words.isdisjoint(_encoded(models.writer_words)),
+        has_draw=bool(draws),
         imports=tuple(dict.fromkeys(_imports(text, models))),
         path_words=tuple(sorted(set(_path_words(text)))),
         size=len(text),
     )
 
 
-def _has_trigger(source: Source, text: str, words: frozenset[bytes], models: Models) -> bool:
-    """Telling code from prose is slow, so it is left for the files that the raw text doesn't settle."""
-    triggers = _encoded(models.trigger_words)
-    if words.isdisjoint(triggers) and not _oversamples_by_hand(text):
-        return False
+def _has_trigger(source: Source, text: str, models: Models) -> bool:
+    """Telling code from prose is slow, so it is left for the files that no plain import settles."""
     if not models.trigger_words.isdisjoint(re.findall(r"\n(?:from|import) (\w+)", "\n" + text)):
         return True
     code = "\n".join(_without_prose(cell.code) for cell in source.cells)
-    return not triggers.isdisjoint(_words(code)) or _oversamples_by_hand(code)
+    return not _encoded(models.trigger_words).isdisjoint(_words(code)) or any(map(_oversamples, _draws(code)))
 
 
-def _oversamples_by_hand(text: str) -> bool:
-    """That needs no library: a draw with replacement, near the choice of a class and a concatenation."""
+def _draws(text: str) -> Iterator[str]:
+    """The code around each draw with replacement."""
     for draw in (match for pattern in _DRAWS for match in re.finditer(pattern, text)):
-        nearby = re.sub("assert .*", "", text[max(0, draw.start() - _NEARBY) : draw.end() + _NEARBY])
-        if all(re.search(sign, nearby) for sign in _SIGNS_OF_OVERSAMPLING):
-            return True
-    return False
+        nearby = text[max(0, draw.start() - _NEARBY) : draw.end() + _NEARBY]
+        if "sample" in nearby or "choice" in nearby:
+            yield nearby
+
+
+def _oversamples(nearby: str) -> bool:
+    """That needs no library: besides the draw, only the choice of a class and a concatenation."""
+    return all(re.search(sign, re.sub("assert .*", "", nearby)) for sign in _SIGNS_OF_OVERSAMPLING)
 
 
 @cache

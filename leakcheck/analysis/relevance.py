@@ -27,9 +27,21 @@ class ImportGraph:
                     pending.append(path)
                 self._importers.setdefault(path, set()).add(importer)
 
-    def reaching(self, test: Callable[[Outline], bool]) -> set[str]:
+    def suspects(self) -> set[str]:
+        """The linted files that may give a finding. Oversampling by hand may span linked files."""
+        linked = {
+            each for path, importers in self._importers.items() if importers for each in (path, *importers)
+        }
+        return self._reaching(
+            lambda path, outline: outline.has_trigger or (outline.has_draw and path in linked)
+        )
+
+    def writers(self) -> set[str]:
+        return self._reaching(lambda path, outline: outline.has_writer)
+
+    def _reaching(self, test: Callable[[str, Outline], bool]) -> set[str]:
         """The linted files that pass the test or import one that does, as a wrapper's callers do."""
-        found = {path for path, outline in self._outlines.items() if test(outline)}
+        found = {path for path, outline in self._outlines.items() if test(path, outline)}
         pending = list(found)
         while pending:
             new = self._importers[pending.pop()] - found

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,11 +74,9 @@ def relative(path: str | Path) -> str:
         return Path(path).as_posix()
 
 
-def is_skipped(folder: Path) -> bool:
-    """Whether the folder holds a tool's files or installed packages, not the project's code."""
-    return folder.name in _SKIPPED_FOLDERS or any(
-        os.path.lexists(folder / mark) for mark in _ENVIRONMENT_MARKS
-    )
+def is_skipped(folder: Path, names: Container[str]) -> bool:
+    """Whether a folder with these entries holds a tool's files or installed packages."""
+    return folder.name in _SKIPPED_FOLDERS or any(mark in names for mark in _ENVIRONMENT_MARKS)
 
 
 def _require(path: Path, given: str | Path) -> None:
@@ -99,12 +97,15 @@ def _walk(top: Path, exclude: Exclude) -> Iterator[Path]:
         except OSError:
             yield folder
             continue
-        if any(entry.name == ".gitignore" for entry in entries):
+        names = {entry.name for entry in entries}
+        if folder != top and is_skipped(folder, names):
+            continue
+        if ".gitignore" in names:
             ignores = ignores.with_file(folder / ".gitignore", folder)
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 path = folder / entry.name
-                if not (is_skipped(path) or ignores.match(path, is_folder=True) or exclude(path)):
+                if not (is_skipped(path, ()) or ignores.match(path, is_folder=True) or exclude(path)):
                     pending.append((path, ignores))
             elif _is_code(entry.name):
                 path = folder / entry.name
@@ -138,7 +139,13 @@ def _git_folder(top: Path) -> Path:
 def _is_excluded(path: Path, top: Path, exclude: Exclude) -> bool:
     """Whether a walk from `top` would skip the path, .gitignore aside."""
     folders = (folder for folder in path.parents if folder != top and folder.is_relative_to(top))
-    return exclude(path) or any(is_skipped(folder) or exclude(folder) for folder in folders)
+    return exclude(path) or any(
+        is_skipped(folder, _marks_in(folder)) or exclude(folder) for folder in folders
+    )
+
+
+def _marks_in(folder: Path) -> list[str]:
+    return [mark for mark in _ENVIRONMENT_MARKS if os.path.lexists(folder / mark)]
 
 
 def _is_code(name: str) -> bool:

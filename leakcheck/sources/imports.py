@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from leakcheck.paths import absolute
-from leakcheck.sources.discovery import is_skipped, relative
+from leakcheck.sources.discovery import relative
 from leakcheck.sources.layout import Layout
 
 _INIT = "__init__.py"
@@ -65,7 +65,8 @@ class Imports:
         root, entries = self._layout.root(folder), self._layout.entries
         lineage = (folder, *folder.parents)
         packages = list(takewhile(lambda parent: _INIT in entries(parent), lineage))
-        above = [parent for parent in lineage if parent.is_relative_to(root) and not is_skipped(parent)]
+        inside = lineage[: len(folder.parts) - len(root.parts) + 1]
+        above = [parent for parent in inside if not self._layout.is_foreign(parent)]
         sources = [parent / "src" for parent in above if entries(parent).get("src")]
         return packages[-1] if packages else None, above + sources
 

@@ -41,6 +41,9 @@ class Layout:
                     listing[parts[0]] = len(parts) > 1
         return self._listings[folder]
 
+    def is_foreign(self, folder: Path) -> bool:
+        return is_skipped(folder, ()) or is_skipped(folder, self.entries(folder))
+
     def root(self, folder: Path) -> Path:
         """The folder's repository; else its project; else the folder that is being linted."""
         if folder not in self._roots:
@@ -60,7 +63,7 @@ class Layout:
             pending = deque([root])
             while pending and len(found) < _MAX_FOLDERS:
                 folder = pending.popleft()
-                if folder == root or not (is_skipped(folder) or os.path.islink(folder)):  # noqa: PTH114
+                if folder == root or not (self.is_foreign(folder) or os.path.islink(folder)):  # noqa: PTH114
                     found.append(folder)
                     names = sorted(name for name, is_folder in self.entries(folder).items() if is_folder)
                     pending += (folder / name for name in names if not name.startswith("."))

@@ -69,7 +69,7 @@ def _python_line(text: str, start: int, unclosed: set[int]) -> Line:
         for following in _LINE_START.finditer(text, opened[0])
         if len(following[1]) <= indent or text[following.start() - 1] == ":"
     )
-    return Line(start, next(ends, len(text)), is_closed=False)
+    return Line(start, next(ends, len(text.rstrip())), is_closed=False)
 
 
 def skip(pattern: re.Pattern[str], text: str, position: int) -> int:

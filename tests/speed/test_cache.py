@@ -106,6 +106,18 @@ def test_oversampling_by_hand_is_not_filtered_out(leakcheck, write, code):
     assert leakcheck.found() == leakcheck.found("a.py") == ["a.py:3 LC101"]
 
 
+def test_oversampling_by_hand_may_span_two_files(leakcheck, write):
+    main = """
+        from draws import more
+        df = pd.read_csv("a.csv")
+        both = pd.concat([df[df.y == 0], more(df[df.y == 1])])
+        train = both.sample(frac=0.8)
+        print(train, both.drop(train.index))
+    """
+    write({"main.py": main, "draws.py": "def more(rows): return rows.sample(500, replace=True)"})
+    assert leakcheck.found() == ["draws.py:1 LC101"]
+
+
 def test_a_new_model_in_the_configuration_is_seen(leakcheck, write):
     write({"a.py": f"import team\n{IMPORTS}X_res, y_res = team.Balancer().fit_transform(X, y)\n{SPLIT}"})
     before = leakcheck.found()
