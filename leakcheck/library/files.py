@@ -158,6 +158,10 @@ def dataset(call: Call) -> Value:
     if call.model.short_name == "fetch_openml":
         scale = Scale.UNSEEN
     table = new_table(Source(is_generated=is_generated), scale)
+    if call.has("many"):
+        by_name = Dict(is_open=True)
+        by_name.slots[Unknown()] = table
+        return by_name
     if call.has("pair") or call.given("return_X_y") == TRUE:
         return Seq.of((table, table.with_columns(table.columns.pick([Const("target")]))))
     return table

@@ -26,7 +26,7 @@ _VOCABULARY = {
     "metric": "probability thresholds",
     "read": "table",
     "write": "",
-    "dataset": "generated pair pixels",
+    "dataset": "generated many pair pixels",
     "blank": "",
     "keep": "lists neural vectorises",
     "select": "",

@@ -66,6 +66,11 @@ test_unscaled = cases(
             SMOTE().fit_resample(X_a, y_a)  # LC303
             RandomOverSampler().fit_resample(X_a, y_a)
         """,
+        "one of a collection of data sets": """
+            from imblearn.datasets import fetch_datasets
+            data = fetch_datasets()["ecoli"]
+            SMOTE().fit_resample(data.data, data.target)  # LC303
+        """,
         "scaled on one path": """
             SPLIT
             if args.scale:
