@@ -35,7 +35,11 @@ class Context:
                 found = (owner := self.name(expression.value)) and f"{owner}.{expression.attr}"
             elif isinstance(expression, ast.Name) and expression.id not in self.program.obscure:
                 definitions = self.bindings.reaching(expression.id, expression)
-                names = {self.imported_name(each) for each in definitions}
+                # An optional import falls back to None.
+                real = (
+                    each for each in definitions if not isinstance(self.bindings.value(each), ast.Constant)
+                )
+                names = {self.imported_name(each) for each in real}
                 found = names.pop() if len(names) == 1 else ""
                 if not definitions:
                     found = self.models.unimported(expression.id, self._starred) or ""
@@ -190,8 +194,8 @@ class Context:
 
     @cached_property
     def _starred(self) -> list[str]:
-        imports = (self.program.parents[each] for each in self.program.mentions.get("*", ()))
-        return [each.module for each in imports if isinstance(each, ast.ImportFrom) and each.module]
+        starred = (each for each in self.program.imports if each.names[0].name == "*")
+        return [each.module for each in starred if isinstance(each, ast.ImportFrom) and each.module]
 
     @cached_property
     def _flagged(self) -> set[tuple[ast.AST, str]]:

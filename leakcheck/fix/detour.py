@@ -36,7 +36,7 @@ class Detour:
 
     def destinations(self) -> list[Destination]:
         """Where the resampled features go, apart from the arguments that have been led around."""
-        skip = {route.reads[-1] for route in self._routes[FEATURES].values()}
+        skip = {route.reads[-1] for routes in self._routes for route in routes.values()}
         skip |= {read for link in self.chain[1:] for read in names_in(link.inputs[FEATURES])}
         found = (destinations(self.context, link.outputs[FEATURES], skip) for link in self.chain)
         return [each for part in found for each in part]
@@ -71,6 +71,11 @@ class Detour:
         """The text of each sampler, for use at another place."""
         for link in self.chain:
             require(self._bindings.means_the_same(link.receiver, at), "the sampler isn't in reach")
+            for attempt in set(self._program.ancestors(link.call)).difference(self._program.ancestors(at)):
+                handlers = attempt.handlers if isinstance(attempt, ast.Try) else []
+                require(
+                    all(isinstance(each.body[-1], ast.Raise) for each in handlers), "its failure is handled"
+                )
         return [self._program.source(link.receiver) for link in self.chain]
 
     def condition(self, at: ast.AST) -> str:

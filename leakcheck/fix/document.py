@@ -111,9 +111,10 @@ def _edited_cell(notebook: str, number: int, edits: Sequence[Edit]) -> str:
     else:
         spelt = _JSON_LINE.findall(notebook, start + 1, end - 1)
     lines = [json.loads(f'"{each}"') for each in spelt]
+    is_escaped = notebook.removeprefix("\ufeff").isascii()
     spellings = dict(zip(lines, spelt, strict=True))
     new = [
-        spellings.get(line) or json.dumps(line, ensure_ascii=notebook.isascii())[1:-1]
+        spellings.get(line) or json.dumps(line, ensure_ascii=is_escaped)[1:-1]
         for line in LINE.findall(_edited("".join(lines), edits))
     ]
     if not is_list or not new:

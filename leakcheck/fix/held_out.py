@@ -10,7 +10,7 @@ from leakcheck.fix.context import Context
 from leakcheck.fix.edits import NoFix, require
 from leakcheck.fix.patch import Patch
 from leakcheck.fix.program import argument, is_spelt_out, method_of, names_in, position, receiver_of
-from leakcheck.fix.resampling import FEATURES, resampling_at
+from leakcheck.fix.resampling import FEATURES, require_free_row_counts, resampling_at
 from leakcheck.fix.routes import can_transform
 
 _HELD_OUT = re.compile(
@@ -31,6 +31,7 @@ def resampled_test_set(context: Context, patch: Patch, finding: Finding) -> None
     rows = resampling.inputs[FEATURES]
     # A helper or a loop may resample the training part with the same line.
     require(sounds_held_out(rows) or _split_partner(context, rows), "the rows may not always be held out")
+    require_free_row_counts(context, resampling)
     pairs = list(zip(resampling.inputs, resampling.outputs, strict=True))
     for _, output in pairs:
         _require_positional(context, output, set())
@@ -73,7 +74,7 @@ def _require_positional(context: Context, variable: ast.Name, seen: set[ast.Name
         if call:
             require((method_of(call) or ast.unparse(call.func)) not in _BY_INDEX, "rows are aligned by index")
             require(method_of(call) != "fit" or use not in call.args[:1], "a model is fitted on the rows")
-        elif alias := context.bindings.target(use):
+        elif alias := context.bindings.target(node):
             if alias not in seen:
                 _require_positional(context, alias, seen)
         elif isinstance(parent, ast.Subscript) and parent.value is node:
@@ -92,20 +93,17 @@ def fit_on_test(context: Context, patch: Patch, finding: Finding) -> None:
         raise NoFix("it isn't a plain fit")
     fit = _training_fit(context, refit, rows)
     trained, statement = receiver_of(fit), program.statement(refit)
-    is_same = isinstance(step, ast.Name) and ast.dump(step) == ast.dump(trained)
-    is_same = is_same and context.bindings.means_the_same(trained, refit)
+    name = _holder(context, fit, refit)
+    is_same = bool(name) and name == getattr(step, "id", "")
     if method_of(refit) != "fit_transform":
-        require(is_same and program.parents[refit] is statement, "the fitted step is kept")
-        require(isinstance(statement, ast.Expr), "the fitted step is kept")
+        is_alone = isinstance(statement, ast.Expr) and statement.value is refit
+        require(is_same and is_alone, "the refitted step is kept")
         patch.remove(statement)
         return
     if isinstance(step, ast.Name) and not is_same:
         uses = context.bindings.uses(context.bindings.sole_definition(step))
         require(uses == [step], "the step would be left unfitted")
-    if isinstance(trained, ast.Name):
-        require(context.bindings.means_the_same(trained, refit), "the fitted step is out of reach")
-        name = trained.id
-    else:
+    if not name:
         name = patch.new_name(_name_for(context, trained))
         patch.insert_before(program.statement(fit), f"{name} = {program.source(trained)}")
         patch.replace(trained, name)
@@ -115,6 +113,18 @@ def fit_on_test(context: Context, patch: Patch, finding: Finding) -> None:
     if len(refit.args) + len(refit.keywords) > 1:
         require(refit.args and "#" not in program.source(refit), "the labels can't be left out")
         patch.splice(program.end(rows), program.end(refit) - 1, "")
+
+
+def _holder(context: Context, fit: ast.Call, at: ast.Call) -> str:
+    """The variable that holds the fitted step at a later place, or nothing if it never had one."""
+    step, variable = receiver_of(fit), context.bindings.target(fit)
+    if isinstance(step, ast.Name):
+        require(context.bindings.means_the_same(step, at), "the fitted step is out of reach")
+        return step.id
+    if variable and method_of(fit) == "fit":
+        require(context.bindings.reaching(variable.id, at) == {variable}, "the fitted step is out of reach")
+        return variable.id
+    return ""
 
 
 def _training_fit(context: Context, refit: ast.Call, rows: ast.expr) -> ast.Call:

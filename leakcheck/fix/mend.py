@@ -20,6 +20,7 @@ from leakcheck.fix.document import Document
 from leakcheck.fix.edits import FIXABLE, SAFE, NoFix, fixable_by_file, require
 from leakcheck.fix.importers import Importers
 from leakcheck.fix.plan import plans
+from leakcheck.fix.program import parsed
 from leakcheck.library.models import load_models
 from leakcheck.linter import Linter
 from leakcheck.paths import absolute
@@ -121,9 +122,15 @@ class _Rounds:
                 path, fix.changed_globals, settings.project_root(absolute(path).parent)
             ):
                 dropped[finding] = f"{importer} imports a variable that it would change"
+            elif _broken_cells(edited := document.edited(fix.edits)) > _broken_cells(document):
+                dropped[finding] = "the result wouldn't parse"
             else:
-                return _Trial(finding, document.edited(fix.edits))
+                return _Trial(finding, edited)
         raise NoFix("no fix is left")
+
+
+def _broken_cells(document: Document) -> int:
+    return sum(parsed(cell.code) is None for cell in document.source().cells)
 
 
 def _count(findings: Sequence[Finding]) -> Counter[tuple[str, str]]:

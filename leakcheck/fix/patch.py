@@ -114,11 +114,14 @@ class Patch:
     def pipeline_name(self, name: str, at: ast.AST) -> str:
         """How to spell imbalanced-learn's `Pipeline` or `make_pipeline` at a place."""
         context = self._context
-        for spelling, mentions in list(self._program.mentions.items()):
-            if any(isinstance(each, ast.alias) and each.name == name for each in mentions):
-                found = context.bindings.reaching(spelling, at)
-                if {context.imported_name(each) for each in found} == {f"{_PIPELINES}.{name}"} and any(
-                    self._program.always_precedes(self._program.statement(each), at) for each in found
+        for statement in self._program.imports:
+            for alias in statement.names:
+                spelling = alias.asname or alias.name
+                if (
+                    context.imported_name(alias) == f"{_PIPELINES}.{name}"
+                    and self._has_run(statement, at)
+                    and {context.imported_name(each) for each in context.bindings.reaching(spelling, at)}
+                    == {f"{_PIPELINES}.{name}"}
                 ):
                     return spelling
         if name not in self._spellings:
@@ -142,18 +145,24 @@ class Patch:
             n if (alias := self._spellings[n]) == n else f"{n} as {alias}" for n in sorted(self._imports)
         )
         line = f"from {_PIPELINES} import {', '.join(names)}"
-        first_use = min(chain(*self._imports.values()), key=position)
-        *_, top, _ = first_use, *self._program.ancestors(first_use)
-        before = self._program.tree.body[: self._program.places[top][1]]
-        imports = [each for each in before if isinstance(each, ast.Import | ast.ImportFrom)]
-        related = [each for each in imports if "imblearn" in self._program.source(each)]
-        if imports:
-            self.insert_after((related or imports)[-1], line)
+        uses = list(chain(*self._imports.values()))
+        earlier = [each for each in self._program.imports if all(self._has_run(each, use) for use in uses)]
+        related = [each for each in earlier if "imblearn" in self._program.source(each)]
+        plain = [each for each in earlier if self._program.parents[each] is self._program.tree]
+        if related or plain:
+            self.insert_after(max(related or plain, key=position), line)
         else:
-            require(
-                isinstance(top, ast.stmt) and not getattr(top, "decorator_list", ()), "no place to import"
-            )
+            *_, top, _ = self._program.ancestors(min(uses, key=position))
+            require(not getattr(top, "decorator_list", ()), "there is no place to import")
             self.insert_before(self._program.statement(top), line)
+
+    def _has_run(self, statement: ast.stmt, at: ast.AST) -> bool:
+        """An optional import of imbalanced-learn has succeeded wherever a sampler is used."""
+        holder = self._program.parents[statement]
+        is_optional = isinstance(holder, ast.Try) and statement in holder.body
+        return self._program.always_precedes(statement, at) or (
+            is_optional and self._program.always_precedes(self._program.statement(holder), at)
+        )
 
     def _indent(self, statement: ast.stmt) -> str:
         indent = self._program.text[self._program.lines_of(statement)[0] : self._program.start(statement)]

@@ -117,6 +117,9 @@ def around_fit(detour: Detour, fit: ast.Call) -> None:
     """The model's variable holds the Pipeline if all its uses allow that. Otherwise it stays the model."""
     context, model = detour.context, receiver_of(fit)
     lead_to_fit(detour, fit)
+    loops = {each for each in context.program.ancestors(fit) if isinstance(each, ast.For | ast.While)}
+    loops -= set(context.program.ancestors(detour.chain[0].call))
+    require(len(loops) < 2, "it would resample again for every point of a grid")
     makers = context.values(model)
     for maker in makers:
         is_model = context.effect(maker) in ("model", "pipeline")

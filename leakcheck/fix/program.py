@@ -39,6 +39,7 @@ class Program:
         """The nodes that read or bind each name."""
         self.calls: dict[int, list[ast.Call]] = defaultdict(list)
         """By their last line."""
+        self.imports: list[ast.Import | ast.ImportFrom] = []
         self.obscure: set[str] = set()
         """Names that can't be followed: they are in a magic, a broken cell or a `global`."""
         self.tree = self._parse()
@@ -95,10 +96,10 @@ class Program:
 
     def _parse(self) -> ast.Module:
         codes = [cell.code + "\n" * (cell.text.count("\n") - cell.code.count("\n")) for cell in self.cells]
-        tree = _parsed("\n".join(codes))
+        tree = parsed("\n".join(codes))
         if tree is None:
-            codes = [code if _parsed(code) else "\n" * code.count("\n") for code in codes]
-            tree = _parsed("\n".join(codes))
+            codes = [code if parsed(code) else "\n" * code.count("\n") for code in codes]
+            tree = parsed("\n".join(codes))
         if tree is None:
             raise NoFix("the code doesn't parse")
         self._code_lines = "\n".join(codes).split("\n")
@@ -136,6 +137,8 @@ class Program:
 
     def _note_binder(self, node: ast.AST) -> None:
         match node:
+            case ast.Import() | ast.ImportFrom():
+                self.imports.append(node)
             case ast.alias(name=name, asname=alias):
                 self.mentions[alias or name.partition(".")[0]].append(node)
             case ast.arg(arg=name) | ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
@@ -154,11 +157,19 @@ class Program:
 
 _BINDERS = frozenset(
     {ast.alias, ast.arg, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Global, ast.Nonlocal}
-    | {ast.NamedExpr, ast.ExceptHandler, ast.MatchAs, ast.MatchStar, ast.MatchMapping}
+    | {
+        ast.Import,
+        ast.ImportFrom,
+        ast.NamedExpr,
+        ast.ExceptHandler,
+        ast.MatchAs,
+        ast.MatchStar,
+        ast.MatchMapping,
+    }
 )
 
 
-def _parsed(code: str) -> ast.Module | None:
+def parsed(code: str) -> ast.Module | None:
     with warnings.catch_warnings(action="ignore"):  # Such as an invalid escape in the user's strings.
         try:
             return ast.parse(code)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from leakcheck.fix.uses import RESAMPLING
 
 FEATURES, LABELS = 0, 1
 _FREE_OF_ROWS = ("categorical_features", "n_jobs", "random_state")
+_COLUMN_VECTOR = re.compile(r"reshape\(\(?-1, 1\)|(?:\]\]|:\])\.(?:values|to_numpy\(\))$")
+_FIXED_ROW_COUNT = re.compile(r"reshape\(\s*(?:[^\W\d][\w.]*\s*,\s*)?[(\[]?\s*\d{3,}")
 
 
 class Resampling(NamedTuple):
@@ -38,6 +41,14 @@ def resampling_at(context: Context, call: ast.AST) -> Resampling:
                 samplers = _samplers(context, receiver_of(call))
                 return Resampling(statement, call, (features, labels), (new_x, new_y), samplers)
     raise NoFix("the sampler's output isn't assigned to two variables")
+
+
+def require_free_row_counts(context: Context, resampling: Resampling) -> None:
+    """For a fix after which held-out rows reach later code without passing the sampler."""
+    is_fixed = _FIXED_ROW_COUNT.search(context.program.text, context.program.end(resampling.call))
+    require(not is_fixed, "later code may count on the number of rows")
+    for labels in context.values(resampling.inputs[LABELS]):
+        require(not _COLUMN_VECTOR.search(ast.unparse(labels)), "the sampler flattens the labels")
 
 
 def chain_around(context: Context, call: ast.Call, code: str) -> list[Resampling]:
@@ -98,7 +109,8 @@ def _samplers(context: Context, receiver: ast.expr) -> list[ast.Call]:
 
 def _suits_any_rows(context: Context, sampler: ast.Call) -> bool:
     """A count of rows or neighbours that was chosen for all rows may not fit a part of them."""
-    settings = [("sampling_strategy", each) for each in sampler.args]
+    first = "categorical_features" if context.short_name(sampler) == "SMOTENC" else "sampling_strategy"
+    settings = [(first, each) for each in sampler.args]
     settings += [(keyword.arg or "", keyword.value) for keyword in sampler.keywords]
     only_adds = "drops" not in context.traits(sampler)
     return all(

@@ -10,7 +10,7 @@ from leakcheck.fix.detour import Detour
 from leakcheck.fix.edits import NoFix, require
 from leakcheck.fix.held_out import sounds_held_out
 from leakcheck.fix.program import argument, is_spelt_out, method_of, position, receiver_of
-from leakcheck.fix.resampling import FEATURES, LABELS
+from leakcheck.fix.resampling import FEATURES, LABELS, require_free_row_counts
 from leakcheck.fix.uses import Kind, destinations
 
 _ARRAY_MAKERS = frozenset(
@@ -153,6 +153,7 @@ def _is_array(context: Context, labels: ast.expr, detour: Detour) -> bool:
 
 def resample_parts(detour: Detour, parts: list[TrainingPart], *, with_comments: bool) -> None:
     for part in parts:
+        require_free_row_counts(detour.context, detour.chain[0])
         pair = f"{part.features.id}, {part.labels.id}"
         for link, sampler in zip(detour.chain, detour.samplers(part.complete_after), strict=True):
             comment = detour.patch.comment_of(link.statement) if with_comments else ""

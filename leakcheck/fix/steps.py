@@ -93,9 +93,10 @@ def _role(context: Context, step: ast.expr) -> str:
 
 def _require_no_positions(context: Context, pipeline: ast.Call) -> None:
     """The Pipeline may travel under any name, so no step in the file may be taken by its position."""
-    variable = context.bindings.target(pipeline)
-    own: set[ast.AST] = set(context.bindings.uses(variable)) if variable else set()
     for node in context.program.parents:
         if isinstance(node, ast.Subscript) and not isinstance(getattr(node.slice, "value", None), str):
-            is_step = node.value in own or getattr(node.value, "attr", "") in ("best_estimator_", "steps")
+            is_step = getattr(node.value, "attr", "") in (
+                "best_estimator_",
+                "steps",
+            ) or pipeline in context.values(node.value)
             require(not is_step or ast.unparse(node.slice) in ("-1", ":-1"), "steps are taken by position")

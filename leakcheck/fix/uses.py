@@ -22,7 +22,18 @@ RESAMPLING = ("fit_resample", "fit_sample", "sample")
 _SUMMARIES = frozenset({"columns", "dtype", "dtypes", "ndim", "shape", "size", "value_counts"})
 _SHOWING = frozenset({"debug", "display", "format", "info", "pprint", "print", "repr", "str", "write"})
 _HARMLESS_PACKAGES = frozenset(
-    {"IPython", "collections", "lime", "logging", "matplotlib", "plotly", "seaborn", "shap", "tabulate"}
+    {
+        "IPython",
+        "altair",
+        "collections",
+        "lime",
+        "logging",
+        "matplotlib",
+        "plotly",
+        "pprint",
+        "seaborn",
+        "shap",
+    }
 )
 
 
@@ -121,7 +132,7 @@ def _kind(context: Context, call: ast.Call) -> Kind | None:
             return None
         return Kind.UNKNOWN
     match call.func:
-        case ast.Name(plain) if not hasattr(builtins, plain) and plain not in ("Counter", "display"):
+        case ast.Name(plain) if not hasattr(builtins, plain) and plain not in {"Counter", *_SHOWING}:
             return Kind.UNKNOWN
         case ast.Attribute(ast.Name("self")):
             return Kind.UNKNOWN
