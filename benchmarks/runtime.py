@@ -28,7 +28,6 @@ from leakcheck.runtime import watch
 COLUMNS = 30
 MINORITY_ROWS = 5_000
 SIZES = (125_000, 250_000, 500_000, 1_000_000)
-REPEATS = 3
 MOST_OVERHEAD = 0.10
 MOST_GROWTH_PER_ROW = 1.5
 
@@ -36,6 +35,24 @@ MOST_GROWTH_PER_ROW = 1.5
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    own_seconds: float
+    """Spent examining calls. On a busy machine this is steadier than the difference of two runs."""
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    def timing(self, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """Also times the listener that `function` returns."""
+
+        def timed(argument: Any) -> Any:
+            start = time.process_time()
+            listener = function(argument)
+            self.seconds += time.process_time() - start
+            return listener and self.timing(listener)
+
+        return timed
 
 
 def forest(X: Any, y: Any) -> None:
@@ -61,28 +78,28 @@ def measure(work: Callable[[Any, Any], None], rows: int, watched: bool) -> Cost:
     y = random.permutation(rows) < MINORITY_ROWS
     X = random.normal(size=(rows, COLUMNS))
     X[y, :5] += 0.5
+    stopwatch = Stopwatch()
     with threadpool_limits(1):
         start = time.process_time()
         with ExitStack() as stack:
             run = stack.enter_context(watch()) if watched else None
+            if run:
+                vars(run.recorder)["enter"] = stopwatch.timing(run.recorder.enter)
             work(X, y)
         if run:
             run.assert_clean()
         seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    return Cost(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), stopwatch.seconds)
 
 
 def compare(work: Callable[[Any, Any], None], rows: int) -> tuple[Cost, Cost]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        runs = [
-            [pool.submit(measure, work, rows, on).result() for on in (False, True)] for _ in range(REPEATS)
-        ]
-    plain, watched = map(min, zip(*runs, strict=True))
+        plain, watched = (pool.submit(measure, work, rows, on).result() for on in (False, True))
     print(
-        f"{work.__name__:8}{rows:>10,} rows  {plain.seconds:6.2f} s, watched {watched.seconds:6.2f} s "
-        f"({watched.seconds / plain.seconds - 1:+.1%})  "
-        f"{plain.megabytes:5.0f} MB, watched {watched.megabytes:5.0f} MB",
+        f"{work.__name__:8}{rows:>10,} rows: {plain.seconds:.2f} s and {plain.megabytes:.0f} MB; "
+        f"watched {watched.seconds:.2f} s and {watched.megabytes:.0f} MB, "
+        f"of which examining calls {watched.own_seconds:.2f} s",
         flush=True,
     )
     return plain, watched
@@ -97,8 +114,8 @@ def scaling() -> bool:
     per_row = []
     for rows in SIZES:
         plain, watched = compare(by_hand, rows)
-        per_row.append(np.subtract(watched, plain) / rows)
-        print(f"{'':25}added for each row: {per_row[-1][0] * 1e6:.1f} µs, {per_row[-1][1] * 2**20:.0f} bytes")
+        per_row.append(np.array([watched.own_seconds, watched.megabytes - plain.megabytes]) / rows)
+        print(f"  added for each row: {per_row[-1][0] * 1e6:.1f} µs, {per_row[-1][1] * 2**20:.0f} bytes")
     return bool((per_row[-1] <= MOST_GROWTH_PER_ROW * per_row[0]).all())
 
 
