@@ -73,12 +73,12 @@ def test_a_caller_of_the_projects_own_wrappers_is_not_filtered_out(leakcheck, wr
     wrappers = VERSIONS["wrappers.py"][0]
     write(
         {
-            "lib/wrappers.py": wrappers,
-            "lib/__init__.py": "from .wrappers import (\n  balance,  # :)\n  divide)",
+            "lib/data_import.py": wrappers,
+            "lib/__init__.py": "from .data_import import (\n  balance,  # :)\n  divide)",
         }
     )
     write({"main.py": "try: import os, lib as tools\nfinally: tools.divide(*tools.balance(X, y))"})
-    assert leakcheck.found() == ["lib/wrappers.py:3 LC101"]
+    assert leakcheck.found() == ["lib/data_import.py:3 LC101"]
 
 
 @pytest.mark.parametrize(
