@@ -92,12 +92,12 @@ class Context:
         definitions = self.bindings.reaching(value.id, value) if isinstance(value, ast.Name) else set()
         return bool(definitions) and all(isinstance(each, ast.arg | ast.alias) for each in definitions)
 
-    def steps(self, pipeline: ast.Call) -> list[ast.expr]:
+    def steps(self, pipeline: ast.Call, *other_keywords: str) -> list[ast.expr]:
         """Each step as written: in a Pipeline, with its name."""
         require(is_spelt_out(pipeline), "the steps aren't spelt out")
         if "variadic" in self.traits(pipeline):
             return pipeline.args
-        steps = argument(pipeline, 0, "steps")
+        steps = argument(pipeline, 0, "steps", *other_keywords)
         if steps is None:
             raise NoFix("the pipeline has no steps")
         return self._items(steps, 0)

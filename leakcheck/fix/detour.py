@@ -110,8 +110,9 @@ class Detour:
         ]
         is_gone = len(removed) == len(self.chain)
         originals = self._originals([(role, node) for role, node, _ in rewrites], removed)
-        for role, node, layers in rewrites:
-            self.patch.replace(node, self._replayed(originals[role], layers, node))
+        self._replace(
+            {node: self._replayed(originals[role], layers, node) for role, node, layers in rewrites}
+        )
         for link in removed:
             start = self._start
             is_alone = isinstance(start, ast.If) and [*start.body, *start.orelse] == [link.statement]
@@ -121,6 +122,17 @@ class Detour:
             for output in link.outputs:
                 self.patch.changes(output)
         return is_gone
+
+    def _replace(self, texts: dict[ast.expr, str]) -> None:
+        """`X = X_res` goes, where it would become `X = X`."""
+        for node, text in texts.items():
+            statement = self._program.statement(node)
+            value = statement.value if isinstance(statement, ast.Assign) else node
+            targets = {each: self._bindings.target(each) for each in getattr(value, "elts", [value])}
+            if all(target and target.id == texts.get(each) for each, target in targets.items()):
+                self.patch.remove(statement)
+            else:
+                self.patch.replace(node, text)
 
     def _rewrites(self, role: int) -> Iterator[tuple[int, ast.expr, tuple[Layer, ...]]]:
         """The steps between can run on the original rows, unless other code relies on their results."""
@@ -140,7 +152,9 @@ class Detour:
 
     def _is_glanced_at(self, use: ast.Name) -> bool:
         parent = self._program.parents[use]
-        return isinstance(parent, ast.Attribute) and parent.attr == "shape" and is_shown(self.context, parent)
+        return is_shown(
+            self.context, parent if isinstance(parent, ast.Attribute) and parent.attr == "shape" else use
+        )
 
     def _removable(self) -> list[Resampling]:
         removed: list[Resampling] = []

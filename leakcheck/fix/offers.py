@@ -13,7 +13,6 @@ from typing import NamedTuple
 from leakcheck.finding import Finding
 from leakcheck.fix.edits import SAFE, fixable_by_file
 from leakcheck.linter import Linter
-from leakcheck.paths import absolute
 from leakcheck.report import Report
 from leakcheck.sources.source import Source
 
@@ -30,40 +29,41 @@ def offers(linter: Linter, files: Iterable[str], report: Report) -> Offers:
     if not candidates:
         return Offers(0, 0)
     cache = linter.cache_dir and linter.cache_dir / _FILE
-    stored, version = _load(cache) if cache else {}, _version()
-    fresh, safe, unsafe = {}, 0, 0
+    stored, version = _load(cache) if cache else {}, sorted(map(_stamp, Path(__file__).parent.glob("*.py")))
+    fresh, counts = {}, []
     for path, findings in candidates.items():
-        if source := report.excerpts.source(path):
-            models = linter.settings.for_file(path).models
-            key = ascii((version, models, findings, [cell.text for cell in source.cells]))
-            digest, slot = sha256(key.encode()).hexdigest(), str(absolute(path))
-            match stored.get(slot):
-                case [known, int(own_safe), int(own_unsafe)] if known == digest:
-                    pass
-                case _:
-                    own_safe, own_unsafe = _count(linter, source, findings)
-                    fresh[slot] = [digest, own_safe, own_unsafe]
-            safe, unsafe = safe + own_safe, unsafe + own_unsafe
+        key = ascii((version, _stamp(path), linter.settings.for_file(path).models, findings))
+        digest, slot = sha256(key.encode()).hexdigest(), os.path.abspath(path)  # noqa: PTH100 (quicker)
+        match stored.get(slot):
+            case [known, int(safe), int(unsafe)] if known == digest:
+                counts.append(Offers(safe, unsafe))
+            case _:
+                counts.append(_count(linter, report.excerpts.source(path), findings))
+                fresh[slot] = [digest, *counts[-1]]
     if cache and fresh:
         _save(cache, {slot: entry for slot, entry in stored.items() if os.path.lexists(slot)} | fresh)
-    return Offers(safe, unsafe)
+    return Offers(sum(each.safe for each in counts), sum(each.unsafe for each in counts))
 
 
-def _count(linter: Linter, source: Source, findings: list[Finding]) -> Offers:
+def _count(linter: Linter, source: Source | None, findings: list[Finding]) -> Offers:
     from leakcheck.fix.plan import plans
     from leakcheck.library.models import load_models
 
-    models = load_models(linter.settings.for_file(source.path).models)
-    try:
-        kinds = [finding.code in SAFE for finding, _ in plans(source, models, findings)]
-    except Exception:  # noqa: BLE001 (a bug in a fix mustn't stop the gate; `--fix` reports it)
-        return Offers(0, 0)
+    kinds = []
+    with suppress(Exception):  # A bug in a fix mustn't stop the gate. `--fix` reports it.
+        if source:
+            models = load_models(linter.settings.for_file(source.path).models)
+            kinds = [finding.code in SAFE for finding, _ in plans(source, models, findings)]
     return Offers(kinds.count(True), kinds.count(False))
 
 
-def _version() -> list[int]:
-    """Changes with any edit or upgrade of the fixes."""
-    return sorted(file.stat().st_mtime_ns for file in Path(__file__).parent.glob("*.py"))
+def _stamp(path: str | Path) -> tuple[int, ...]:
+    """Changes with any edit of the file."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _load(cache: Path) -> dict[str, object]:

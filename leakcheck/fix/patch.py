@@ -131,8 +131,7 @@ class Patch:
 
     def quoted(self, text: str) -> str:
         """With the quotes that the file prefers."""
-        quote = "'" if self._program.text.count("'") > self._program.text.count('"') else '"'
-        return f"{quote}{text}{quote}"
+        return f"{self._program.quote}{text}{self._program.quote}"
 
     def is_in_string(self, node: Located) -> bool:
         return any(isinstance(each, ast.JoinedStr) for each in self._program.ancestors(node))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from leakcheck.finding import Finding
-from leakcheck.fix import held_out, leaks, steps
+from leakcheck.fix import held_out, leaks, refits, steps
 from leakcheck.fix.context import Context
 from leakcheck.fix.edits import FIXABLE, Fix, NoFix
 from leakcheck.fix.patch import Patch
@@ -17,7 +17,7 @@ _REWRITES: dict[str, Callable[[Context, Patch, Finding], None]] = {
     "LC101": leaks.resample_before_split,
     "LC102": leaks.resample_before_cv,
     "LC103": held_out.resampled_test_set,
-    "LC203": held_out.fit_on_test,
+    "LC203": refits.fit_on_test,
     "LC301": leaks.resample_outside_pipeline,
     "LC302": steps.sampler_in_sklearn_pipeline,
     "LC303": steps.unscaled_smote,

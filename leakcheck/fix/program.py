@@ -30,6 +30,7 @@ class Program:
     def __init__(self, source: Source) -> None:
         self.cells = source.cells
         self.text = "\n".join(cell.text for cell in self.cells)
+        self.quote = "'" if self.text.count("'") > self.text.count('"') else '"'
         self._cell_starts = [0, *accumulate(len(cell.text) + 1 for cell in self.cells)]
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
         self.parents: dict[ast.AST, ast.AST] = {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from leakcheck.fix.context import Context
@@ -45,10 +46,15 @@ def resampling_at(context: Context, call: ast.AST) -> Resampling:
 
 def require_free_row_counts(context: Context, resampling: Resampling) -> None:
     """For a fix after which held-out rows reach later code without passing the sampler."""
-    is_fixed = _FIXED_ROW_COUNT.search(context.program.text, context.program.end(resampling.call))
+    is_fixed = _last_fixed_row_count(context.program.text) > context.program.start(resampling.call)
     require(not is_fixed, "later code may count on the number of rows")
     for labels in context.values(resampling.inputs[LABELS]):
         require(not _COLUMN_VECTOR.search(ast.unparse(labels)), "the sampler flattens the labels")
+
+
+@lru_cache(maxsize=1)
+def _last_fixed_row_count(text: str) -> int:
+    return max((match.start() for match in _FIXED_ROW_COUNT.finditer(text)), default=-1)
 
 
 def chain_around(context: Context, call: ast.Call, code: str) -> list[Resampling]:

@@ -47,7 +47,9 @@ def converted(context: Context, expression: ast.expr) -> ast.expr | None:
     match expression:
         case ast.Attribute(inner, "values"):
             return inner
-        case ast.Call(function, [inner], keywords) if context.name(function) in _CONVERTING_FUNCTIONS:
+        case ast.Call(function, [inner], keywords) | ast.Call(
+            function, [], [ast.keyword("data", inner), *keywords]
+        ) if context.name(function) in _CONVERTING_FUNCTIONS:
             allowed = _CONVERTING_FUNCTIONS[context.name(function)]
             return inner if all(keyword.arg in allowed for keyword in keywords) else None
         case ast.Call(ast.Attribute(inner, method)) if method in _CONVERTING_METHODS:
@@ -69,6 +71,9 @@ class Tracer:
         if isinstance(expression, ast.Name):
             return self._through_variable(expression)
         if inner := converted(self._context, expression) or self._transformed(expression):
+            # Early releases gave arrays for frames, and an array's columns can be given any names.
+            is_renamed = isinstance(expression, ast.Call) and argument(expression, None, "columns")
+            require(not is_renamed or method_of(self._resampling.call) != "fit_sample", "it may be a frame")
             route = self.route(inner)
             return route._replace(layers=(*route.layers, Layer(expression, inner)))
         table, label = self._column_choice(expression)

@@ -13,6 +13,7 @@ from leakcheck.fix.uses import PREDICTING, accesses, is_shown
 
 _PREFIX = f"{MODEL_STEP}__"
 _SEARCHES = ("GridSearchCV", "HalvingGridSearchCV", "HalvingRandomSearchCV", "RandomizedSearchCV")
+_PARAMETER_COLUMN = re.compile(r"""['".]param(?:_|s\b)""")
 _UNCHANGED = PREDICTING | {"best_index_", "best_score_", "n_splits_", "refit_time_", "scorer_"}
 
 
@@ -117,5 +118,7 @@ def _keep_working(detour: Detour, access: ast.Attribute) -> None:
             patch.wrap(access, f"{{{name}: value for name, value in ", ".items()}")
     else:
         is_score = isinstance(key, ast.Constant) and not str(key.value).startswith("param")
-        is_harmless = access.attr == "cv_results_" and (is_score or is_shown(context, access))
+        is_harmless = access.attr == "cv_results_" and (
+            is_score or not _PARAMETER_COLUMN.search(context.program.text)
+        )
         require(is_harmless, f"the search's `{access.attr}` is used")

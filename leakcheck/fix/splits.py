@@ -9,32 +9,39 @@ from leakcheck.fix.context import Context
 from leakcheck.fix.detour import Detour
 from leakcheck.fix.edits import NoFix, require
 from leakcheck.fix.held_out import sounds_held_out
-from leakcheck.fix.program import argument, is_spelt_out, method_of, position, receiver_of
+from leakcheck.fix.program import argument, is_spelt_out, method_of, names_in, position, receiver_of
 from leakcheck.fix.resampling import FEATURES, LABELS, require_free_row_counts
 from leakcheck.fix.uses import Kind, destinations
 
 _ARRAY_MAKERS = frozenset(
     {"array", "asarray", "concatenate", "fit_transform", "ravel", "to_numpy", "transform"}
 )
+_PART_NAMES = ("X_train", "X_test", "y_train", "y_test")
 
 
 class TrainingPart(NamedTuple):
-    features: ast.Name
-    labels: ast.Name
+    features: str
+    labels: str
     complete_after: ast.stmt
+    then: str = ""
+    """A statement that is to follow the resampling."""
 
 
 def around_split(detour: Detour, split: ast.AST) -> TrainingPart:
     context = detour.context
-    call, parts = _split_parts(context, split)
+    call = _plain_split(context, split)
     detour.lead(call.args[FEATURES], FEATURES)
     detour.lead(call.args[LABELS], LABELS)
     strata = argument(call, None, "stratify")
     if strata and context.constants(strata) != [None]:
         detour.lead(strata, LABELS)
+    if isinstance(returned := context.program.parents[call], ast.Return):
+        return _name_returned_parts(detour, returned, call)
+    parts = _parts_of(context, call)
     # A validation part that is taken from the training part must be left as it is too.
     while again := [each.node for each in destinations(context, parts[0]) if each.kind is Kind.SPLIT]:
-        call, smaller = _split_parts(context, min(again, key=position))
+        call = _plain_split(context, min(again, key=position))
+        smaller = _parts_of(context, call)
         for read, part in zip(call.args, parts[::2], strict=True):
             require(
                 isinstance(read, ast.Name) and context.bindings.sole_definition(read) is part, "split again"
@@ -42,31 +49,42 @@ def around_split(detour: Detour, split: ast.AST) -> TrainingPart:
         others = destinations(context, parts[0], skip=call.args)
         require(not others and position(smaller[0]) > position(parts[0]), "the training part has two uses")
         parts = smaller
-    return TrainingPart(parts[0], parts[2], context.program.statement(call))
+    return TrainingPart(parts[0].id, parts[2].id, context.program.statement(call))
 
 
-def _split_parts(context: Context, call: ast.AST) -> tuple[ast.Call, list[ast.Name]]:
-    match context.program.parents[call], call:
-        case ast.Assign([ast.Tuple(targets)]), ast.Call(args=[_, _]) if len(targets) == 4:
-            require(
-                context.short_name(call) == "train_test_split" and is_spelt_out(call), "it is another split"
-            )
+def _plain_split(context: Context, call: ast.AST) -> ast.Call:
+    if not isinstance(call, ast.Call) or context.short_name(call) != "train_test_split":
+        raise NoFix("it is another kind of split")
+    require(len(call.args) == 2 and is_spelt_out(call), "more than features and labels are split")
+    sizes = [each.value for each in call.keywords if each.arg in ("test_size", "train_size")]
+    for size in (value for each in sizes for value in context.values(each)):
+        is_count = isinstance(size, ast.Constant) and isinstance(size.value, int)
+        require(not is_count and not isinstance(size, ast.Call), "the size is a count of resampled rows")
+    return call
+
+
+def _parts_of(context: Context, split: ast.Call) -> list[ast.Name]:
+    match context.program.parents[split]:
+        case ast.Assign([ast.Tuple(targets)]) if len(targets) == 4:
+            parts = [each for each in targets if isinstance(each, ast.Name)]
         case _:
-            raise NoFix("the split isn't of features and labels into four variables")
-    parts = [each for each in targets if isinstance(each, ast.Name)]
+            parts = []
     require(len(parts) == 4 and "_" not in (parts[0].id, parts[2].id), "the training part has no name")
     require(not sounds_held_out(parts[0]) or "train" in parts[0].id.lower(), "the parts may be swapped")
-    for keyword in call.keywords:
-        if keyword.arg in ("test_size", "train_size"):
-            is_count = any(
-                isinstance(getattr(each, "value", None), int) for each in context.values(keyword.value)
-            )
-            require(not is_count, "the size is a count of resampled rows")
     for use in (use for part in parts for use in context.bindings.uses(part)):
         parent = context.program.parents[use]
         if isinstance(parent, ast.Attribute) and parent.attr == "index":
             require(getattr(context.program.parents[parent], "arg", "") == "index", "rows are found by index")
-    return call, parts
+    return parts
+
+
+def _name_returned_parts(detour: Detour, statement: ast.Return, split: ast.Call) -> TrainingPart:
+    program, patch = detour.context.program, detour.patch
+    taken = {each.id for each in names_in(detour.context.bindings.scope(statement))}
+    names = [patch.new_name(each) if each in taken else each for each in _PART_NAMES]
+    require(program.source(statement) == f"return {program.source(split)}", "the split is in brackets")
+    patch.splice(program.start(statement), program.start(split), f"{', '.join(names)} = ")
+    return TrainingPart(names[0], names[2], statement, then=f"return {', '.join(names)}")
 
 
 def around_folds(detour: Detour, split: ast.AST) -> TrainingPart:
@@ -99,7 +117,7 @@ def around_folds(detour: Detour, split: ast.AST) -> TrainingPart:
         require(position(context.program.statement(use)) > position(last), "the fold is used at once")
     kinds = {each.kind for each in destinations(context, features)}
     require(kinds <= {Kind.FIT, Kind.UNKNOWN}, "the training fold is divided again")
-    return TrainingPart(features, labels_name, last)
+    return TrainingPart(features.id, labels_name.id, last)
 
 
 def _loop_over(context: Context, split: ast.Call) -> tuple[ast.For, list[ast.Name]]:
@@ -154,10 +172,12 @@ def _is_array(context: Context, labels: ast.expr, detour: Detour) -> bool:
 def resample_parts(detour: Detour, parts: list[TrainingPart], *, with_comments: bool) -> None:
     for part in parts:
         require_free_row_counts(detour.context, detour.chain[0])
-        pair = f"{part.features.id}, {part.labels.id}"
+        pair = f"{part.features}, {part.labels}"
         for link, sampler in zip(detour.chain, detour.samplers(part.complete_after), strict=True):
             comment = detour.patch.comment_of(link.statement) if with_comments else ""
             line = f"{pair} = {sampler}.{method_of(link.call)}({pair}){comment}"
             if condition := detour.condition(part.complete_after):
                 line = f"if {condition}:\n{detour.patch.inner_indent(link.statement)}{line}"
             detour.patch.insert_after(part.complete_after, line)
+        if part.then:
+            detour.patch.insert_after(part.complete_after, part.then)
