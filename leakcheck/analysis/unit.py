@@ -37,6 +37,7 @@ class _Unit:
     def __init__(self, project: Project, models: Models) -> None:
         self._machine = Machine(project)
         self._session = self._machine.library = Session(self._machine, models)
+        self._budget = _STEPS_PER_ENTRY
         self._events = self._session.log.events
 
     def replay(self, stages: Sequence[Entry]) -> None:
@@ -81,7 +82,9 @@ class _Unit:
 
     def _enter(self, entry: Entry, action: Callable[[], _Result]) -> _Result | None:
         machine = self._machine
-        machine.steps_left, machine.gave_up = _STEPS_PER_ENTRY, False
+        if machine.gave_up:  # The file's other entries tend to run into the same code.
+            self._budget = _STEPS_PER_ENTRY // 10
+        machine.steps_left, machine.gave_up = self._budget, False
         self._session.files.start(entry)
         try:
             result = action()

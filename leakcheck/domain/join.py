@@ -9,10 +9,10 @@ from leakcheck.domain.columns import NO_MARKS, combine
 from leakcheck.domain.guards import Guard, compatible
 from leakcheck.domain.rows import either
 from leakcheck.domain.tables import Content, Form, Table, marks_of
-from leakcheck.domain.values import Choice, Const, Item, Items, Seq, Unknown, Value, settled
+from leakcheck.domain.values import NONE, Choice, Const, Item, Items, Seq, Unknown, Value, literal, settled
 
 _MOST_OPTIONS = 32
-_MOST_NUMBERS = 4
+_MOST_PLAIN = 4
 
 
 def join(paths: Iterable[tuple[Guard, Value]]) -> Value:
@@ -105,14 +105,17 @@ def _items(paths: Sequence[tuple[Guard, Items]]) -> Items:
 def _item(guards: Sequence[Guard], items: Sequence[Item]) -> Item:
     if all(item is items[0] for item in items):
         return items[0]
-    value = join((guard, item.value) for guard, item in zip(guards, items, strict=True))
+    value = join((guard | item.guard, item.value) for guard, item in zip(guards, items, strict=True))
     return Item(value, frozenset.intersection(*(item.guard for item in items)))
 
 
 def _is_noise(paths: Sequence[tuple[Guard, Value]]) -> bool:
-    """Counters and scores, which would fill choices and decide nothing."""
-    return len(paths) > _MOST_NUMBERS and all(
-        (type(value) is Unknown and value.made_by is None)
-        or (isinstance(value, Const) and isinstance(value.value, int | float))
-        for _, value in paths
+    """Counters, scores and messages, which would fill choices and decide nothing."""
+    values = [value for _, value in paths]
+    if len(values) <= _MOST_PLAIN or all(
+        isinstance(literal(value), str) or value == NONE for value in values
+    ):
+        return False
+    return all(
+        isinstance(value, Const) or (isinstance(value, Unknown) and not value.class_name) for value in values
     )

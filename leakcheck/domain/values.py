@@ -75,6 +75,14 @@ class Unknown(Value):
         self.slots: Slots | None = None
         self._derived: dict[Hashable, Unknown] = {}
 
+    @property
+    def class_name(self) -> str:
+        """The dotted name of the library class that made it, if one did."""
+        maker = self.made_by and self.made_by[0]
+        return (
+            maker.name if isinstance(maker, External) and maker.name.rpartition(".")[2][:1].isupper() else ""
+        )
+
     def derive(self, key: Hashable, name: str | None = None, marks: Marks = NO_MARKS) -> Unknown:
         """The result of a pure operation: the same object each time."""
         if key not in self._derived:
@@ -114,6 +122,8 @@ class Choice(Value):
     """Different values on different paths. Never nested."""
 
     options: tuple[tuple[Guard, Value], ...]
+    identity: object = field(default_factory=object)
+    """What facts are about. It stays the same when options are ruled out."""
 
 
 class Item(NamedTuple):

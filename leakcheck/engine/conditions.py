@@ -61,8 +61,8 @@ def _of_choice(machine: Machine, choice: Choice) -> Outcomes:
                 guards.append(when | implied)
     if_true, if_false = found
     if not if_true or not if_false:
-        return _TRUE if if_true else _FALSE if if_false else either_way(choice)
-    yes, no = either_way(tuple(feasible))
+        return _TRUE if if_true else _FALSE if if_false else either_way(choice.identity)
+    yes, no = either_way(choice.identity)
     return yes | frozenset.intersection(*if_true), no | frozenset.intersection(*if_false)
 
 
@@ -73,6 +73,19 @@ def truth(machine: Machine, value: Value, *, negate: bool = False) -> Value:
     if if_true is None or if_false is None:
         return FALSE if if_true is None else TRUE
     return Flag(if_true, if_false, marks_of(value))
+
+
+def about_choice(machine: Machine, result: Value, choice: Choice, other: Const, *, is_equal: bool) -> Value:
+    """A comparison's result, which also says something of the choice as a whole, for later tests of it."""
+    flag = truth(machine, result)
+    if not isinstance(flag, Flag):
+        return flag
+    same, differs = (
+        equals(choice.identity, other.value),
+        frozenset({Fact(choice.identity, other.value, False)}),
+    )
+    if_true, if_false = (same, differs) if is_equal else (differs, same)
+    return Flag(flag.if_true | if_true, flag.if_false | if_false, flag.marks)
 
 
 def undecided(key: Hashable, *operands: Value) -> Flag:

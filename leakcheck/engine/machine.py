@@ -80,7 +80,9 @@ class Machine:
         feasible = options(value, self.guard)
         if len(feasible) == len(value.options):
             return value
-        return feasible[0][1] if len(feasible) == 1 else Choice(tuple(feasible)) if feasible else Unknown()
+        if len(feasible) > 1:
+            return Choice(tuple(feasible), value.identity)
+        return feasible[0][1] if feasible else Unknown()
 
     def each(self, value: Value, action: Callable[[Value], Value | None]) -> Value:
         """Applies `action` to each thing that `value` can be. It returns None where Python would raise."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from leakcheck.domain.tables import marks_of
-from leakcheck.domain.values import Const, Dict, Flag, Items, Seq, Text, Unknown, Value, literal
+from leakcheck.domain.values import Choice, Const, Dict, Flag, Items, Seq, Text, Unknown, Value, literal
 from leakcheck.engine import conditions, containers, strings
 from leakcheck.engine.machine import Machine
 
@@ -24,6 +24,7 @@ _ON_NUMBERS: dict[str, Callable[[Any, Any], float]] = {
     ">": python.gt,
     ">=": python.ge,
 }
+_EQUALITIES = ("==", "!=", "is", "is not")
 _NEGATION_OF = {"!=": "==", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
 
 
@@ -42,7 +43,11 @@ def _unary(machine: Machine, operator: str, operand: Value) -> Value | None:
 
 
 def binary(machine: Machine, operator: str, left: Value, right: Value) -> Value:
-    return machine.each(left, lambda a: machine.each(right, lambda b: _binary(machine, operator, a, b)))
+    result = machine.each(left, lambda a: machine.each(right, lambda b: _binary(machine, operator, a, b)))
+    is_test = isinstance(result, Choice) and all(isinstance(each, Const | Flag) for _, each in result.options)
+    if is_test and isinstance(left, Choice) and isinstance(right, Const) and operator in _EQUALITIES:
+        return conditions.about_choice(machine, result, left, right, is_equal=operator in ("==", "is"))
+    return result
 
 
 def _binary(machine: Machine, operator: str, left: Value, right: Value) -> Value:

@@ -72,11 +72,8 @@ def create(call: Call) -> Estimator:
 def of_unknown(session: Session, value: Value) -> Estimator:
     """An object of a class that isn't modelled. Only the methods that are called on it tell what it is."""
     if value not in session.opaque:
-        maker, arguments = (
-            value.made_by if isinstance(value, Unknown) and value.made_by else (value, Arguments())
-        )
-        is_class = isinstance(maker, External) and maker.name.rpartition(".")[2][:1].isupper()
-        name = maker.name if isinstance(maker, External) and is_class else ""
+        name = value.class_name if isinstance(value, Unknown) else ""
+        arguments = value.made_by[1] if isinstance(value, Unknown) and value.made_by else Arguments()
         is_search = "estimator" in arguments.keywords and any(key in arguments.keywords for key in _GRIDS)
         model = (
             Model(name or "a search", "model", ("folds", "refits")) if is_search else Model(name, "unknown")

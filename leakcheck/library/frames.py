@@ -52,7 +52,7 @@ def keep(call: Call) -> Value | None:
         return None
     if isinstance(subject, Dict) and is_frame:
         return _from_columns(call, subject)
-    table = session.table(subject, promote=isinstance(subject, Unknown) and not subject.marks)
+    table = session.table(subject, promote=_is_raw_material(subject))
     if table is None:
         # Names and scores of columns pass through frames too, on their way to choosing features.
         return subject if isinstance(subject, Seq) and subject.exact() is None else None
@@ -74,6 +74,11 @@ def keep(call: Call) -> Value | None:
             table.columns.each(lambda traits: traits._replace(scale=max(traits.scale, Scale.OBSCURED)))
         )
     return Table(replace(table.content, is_list=False) if table.content.is_list else table.content)
+
+
+def _is_raw_material(value: Value) -> bool:
+    is_list_of_rows = isinstance(value, Seq) and value.items.is_open
+    return (is_list_of_rows or isinstance(value, Unknown)) and not marks_of(value)
 
 
 def _has_image_shape(call: Call) -> bool:

@@ -141,7 +141,7 @@ class Divisions:
         hints = {rows: hint for rows in sources if (hint := hint_of(rows))}
         has_both = len({hint.is_test for hint in hints.values()}) == 2
         for rows, hint in hints.items():
-            if has_both or hint.is_plain:
+            if has_both or hint.is_plain or (hint.is_test and rows in run.scored and rows not in run.fitted):
                 self._sides[rows] = Side(hint.is_test, None, hint.name)
         for training, evaluation in run.trials:
             fitted, scored = _inputs(training), _inputs(evaluation)

@@ -34,7 +34,9 @@ def exposures(run: Run, kind: type[Fit | Statistic]) -> Iterator[Exposure]:
                 continue
             guard = learner.guard | use.guard
             is_refolded = side.division and (side.division.is_folds or side.division.is_internal)
-            if is_refolded and run.is_training_part(learner.rows, guard):
+            if is_refolded and (
+                run.is_training_part(learner.rows, guard) or _serves_other_rows(run, learner)
+            ):
                 continue
             if _holds_more_than(run, learner.rows, rows, guard):
                 found.add(learner)
@@ -51,6 +53,16 @@ def _held_out_uses(run: Run) -> Iterator[tuple[Event, Rows, Marks, Side]]:
             # A file named `test` that is only predicted gives no score to spoil.
             if held.side.division or held.rows in run.scored:
                 yield use, held.rows, use.marks, held.side
+
+
+def _serves_other_rows(run: Run, learner: Fit | Statistic) -> bool:
+    """What is learnt from one subset and applied to another was learnt from a training part."""
+    seen = surely(learner.rows)
+    others = (surely(each.rows) for each in run.of(Apply) if learner.id in each.marks)
+    return isinstance(seen, Subset) and any(
+        isinstance(rows, Subset) and rows is not seen and surely(rows.of) is surely(seen.of)
+        for rows in others
+    )
 
 
 def _reaching_a_model(run: Run, division: Division, marks: Marks) -> Marks:

@@ -108,6 +108,10 @@ test_flagged = cases(
             X_r, y_r = SMOTE().fit_resample(second, second.bad)  # LC103
             SVC().fit(first, first.bad).score(X_r, y_r)
         """,
+        "a lone test file that a saved model is scored on": """
+            X_r, y_r = SMOTE().fit_resample(np.load("spins_test.npy"), y)  # LC103
+            joblib.load("model.pkl").score(X_r, y_r)
+        """,
         "a validation fold": """
             TABLE
             for fit, held in KFold().split(X):

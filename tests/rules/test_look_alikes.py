@@ -4,6 +4,32 @@ from marked import cases
 
 test_silent = cases(
     {
+        "a table rebuilt from a growing list": """
+            features = []
+            for line in lines:
+                features.append(map(float, line))
+                data = np.array(features)[:, :8]
+            for fit, held in KFold().split(data):
+                SVC().fit(data[fit], y[fit]).score(data[held], y[held])
+        """,
+        "a training period is scaled, then folded": """
+            TABLE
+            early, late = df[df.month < 9], df[df.month > 9]
+            scaler = MinMaxScaler().fit(early)
+            scaler.transform(late)
+            GridSearchCV(SVC(), {}).fit(scaler.transform(early), y)
+        """,
+        "the Pipeline class follows a setting with several origins": """
+            import imblearn, sklearn
+            kind = suggest() if args.search else None
+            steps = [("scale", StandardScaler())]
+            if kind == "smote":
+                steps.append(("sample", SMOTE()))
+            elif kind == "adasyn":
+                steps.append(("sample", ADASYN()))
+            steps.append(("model", SVC()))
+            imblearn.pipeline.Pipeline(steps) if kind else sklearn.pipeline.Pipeline(steps)
+        """,
         "lazily fitted by hasattr": """
             SPLIT
             class Prep:
