@@ -38,9 +38,7 @@ FRAME_ATTRIBUTES = frozenset(
 )
 """An unknown value that has one of these is a table."""
 _INDEXERS = frozenset({"at", "iat", "iloc", "ix", "loc"})
-_SAME_TABLE = frozenset(
-    {"A", "T", "cat", "data", "dataset", "dt", "frame", "images", "str", "tensors", "values"}
-)
+_SAME_TABLE = frozenset({"A", "T", "cat", "dataset", "dt", "frame", "images", "str", "tensors", "values"})
 _NOT_COLUMNS = frozenset(
     {"dtype", "dtypes", "empty", "feature_names", "name", "ndim", "plot", "size", "target_names"}
 )
@@ -193,8 +191,8 @@ def _is_searched_for(session: Session, names: Value) -> bool:
 
 
 def _column(table: Table, key: Hashable) -> Table:
-    if key in ("data", "frame") and key not in table.columns.named:  # A data set's dictionary.
-        return Table(table.content)
+    if key == "data" and key not in table.columns.named:  # The features in a data set's dictionary.
+        return Table(replace(table.content, columns=table.columns.without(["target"])))
     column = Table(
         Content(
             table.rows, table.columns.pick([key]), Form.GROUPS if table.form is Form.GROUPS else Form.DATA

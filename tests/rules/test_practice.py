@@ -135,6 +135,11 @@ test_categorical = cases(
             df.iloc[:, -1] = LabelEncoder().fit_transform(df.iloc[:, -1])
             SMOTE().fit_resample(df.drop(columns="bad"), df.bad)
         """,
+        "the target of a bundled data set is encoded": """
+            data = load_wine()
+            data["target"] = LabelEncoder().fit_transform(data["target"])
+            SMOTE().fit_resample(data["data"], data["target"])
+        """,
         "the listed features leave the dummies out": """
             TABLE
             X = pd.get_dummies(X, columns=["town"])
