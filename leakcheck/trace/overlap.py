@@ -67,7 +67,7 @@ def _serves_other_rows(run: Run, learner: Fit | Statistic) -> bool:
 
 def _reaching_a_model(run: Run, division: Division, marks: Marks) -> Marks:
     """Without the marks of columns that the models fitted after a division leave out."""
-    models = [fit for fit in run.models if division in run.trained_by(fit.rows, fit.guard)] if marks else []
+    models = run.models_after(division) if marks else []
     return marks & frozenset().union(*(fit.marks for fit in models)) if models else marks
 
 

@@ -109,10 +109,18 @@ class Run:
     def is_training_part(self, rows: Rows, guard: Guard) -> bool:
         return bool(self._trainings.wholly(rows, guard))
 
-    def trained_by(self, rows: Rows, guard: Guard) -> list[Division | None]:
-        """The divisions whose training side these rows come from."""
-        sides = (self.divisions.side(origin.rows) for origin in self._trainings.wholly(rows, guard))
-        return [side.division for side in sides if side]
+    def models_after(self, division: Division) -> list[Fit]:
+        """The models that are fitted on the division's training side."""
+        return self._models_after.get(division, [])
+
+    @cached_property
+    def _models_after(self) -> dict[Division | None, list[Fit]]:
+        models: dict[Division | None, list[Fit]] = {}
+        for fit in self.models:
+            for origin in self._trainings.wholly(fit.rows, fit.guard):
+                if side := self.divisions.side(origin.rows):
+                    models.setdefault(side.division, []).append(fit)
+        return models
 
     def fits_on(self, resample: Resample) -> list[Fit]:
         return self._fits_on.get(resample, [])
