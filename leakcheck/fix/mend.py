@@ -80,10 +80,10 @@ class _Rounds:
     def trials(self) -> Iterator[tuple[str, _Trial]]:
         for path, findings in fixable_by_file(self._findings, self._targets.files).items():
             if self._exhausted.get(path) != findings:
-                with suppress(NoFix, UnreadableSource):
+                try:
                     yield path, self._next_trial(path, findings)
-                    continue
-                self._exhausted[path] = findings
+                except (NoFix, UnreadableSource):
+                    self._exhausted[path] = findings
 
     def judge(self, trials: dict[str, _Trial]) -> None:
         while trials:
@@ -95,13 +95,10 @@ class _Rounds:
                 for path, reason in faults.items():
                     self.dropped.setdefault(path, {})[trials.pop(path).finding] = reason
                 continue
-            for path, trial in trials.items():
-                fixed = (
-                    _count(self._findings)[path, trial.finding.code]
-                    - _count(findings)[path, trial.finding.code]
-                )
+            cleared = _count(self._findings) - _count(findings)
+            for path, (finding, document) in trials.items():
                 before, _, fixes = self.files[path]
-                self.files[path] = Mended(before, trial.document, fixes + fixed)
+                self.files[path] = Mended(before, document, fixes + cleared[path, finding.code])
                 self.dropped.pop(path, None)
             self._findings = findings
             return
@@ -113,14 +110,14 @@ class _Rounds:
             document = Document.read(path)
             self.files[path] = Mended(document, document, 0)
         document, dropped = self.files[path].after, self.dropped.setdefault(path, {})
-        for finding, fix in plans(
-            document.source(), load_models(settings.for_file(path).models), findings, self._codes
-        ):
+        models, root = (
+            load_models(settings.for_file(path).models),
+            settings.project_root(absolute(path).parent),
+        )
+        for finding, fix in plans(document.source(), models, findings, self._codes):
             if finding in dropped:
                 continue
-            if importer := self._importers.of(
-                path, fix.changed_globals, settings.project_root(absolute(path).parent)
-            ):
+            if importer := self._importers.of(path, fix.changed_globals, root):
                 dropped[finding] = f"{importer} imports a variable that it would change"
             elif _broken_cells(edited := document.edited(fix.edits)) > _broken_cells(document):
                 dropped[finding] = "the result wouldn't parse"

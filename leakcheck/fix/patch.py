@@ -140,15 +140,23 @@ class Patch:
         """One line, beside the last import of imbalanced-learn if there is one."""
         if not self._imports:
             return
-        names = (
+        names = ", ".join(
             n if (alias := self._spellings[n]) == n else f"{n} as {alias}" for n in sorted(self._imports)
         )
-        line = f"from {_PIPELINES} import {', '.join(names)}"
+        line = f"from {_PIPELINES} import {names}"
         uses = list(chain(*self._imports.values()))
         earlier = [each for each in self._program.imports if all(self._has_run(each, use) for use in uses)]
         related = [each for each in earlier if "imblearn" in self._program.source(each)]
         plain = [each for each in earlier if self._program.parents[each] is self._program.tree]
-        if related or plain:
+        same = [
+            each
+            for each in related
+            if getattr(each, "module", "") == _PIPELINES and each.names[0].name != "*"
+        ]
+        if same:
+            end = self._program.end(max(same, key=position).names[-1])
+            self.splice(end, end, f", {names}")
+        elif related or plain:
             self.insert_after(max(related or plain, key=position), line)
         else:
             *_, top, _ = self._program.ancestors(min(uses, key=position))

@@ -1,7 +1,7 @@
 """A file's code as one tree with positions.
 
-The tree is Python's own: every run counts the fixes on offer, and LibCST with positions takes over
-twenty times as long. Nothing is lost, since a fix edits the text and never prints a tree.
+The tree is Python's own: every run counts the fixes on offer, and LibCST with positions takes many
+times as long. Nothing is lost, since a fix edits the text and never prints a tree.
 """
 
 from __future__ import annotations
