@@ -88,13 +88,16 @@ def run(
 
 def _rescored(findings: list[Finding], replayer: Replayer) -> list[Finding]:
     """Tells each new score, and adds it to its finding's trace."""
+    from joblib import parallel_config
+
     from leakcheck.runtime.replay import ONLY_PLAIN_CALLS
     from leakcheck.runtime.watching import relative
 
     if replayer.faults:
         raise replayer.faults[0]
     leaks = dict.fromkeys(finding.location for finding in findings if finding.code in ("LC101", "LC102"))
-    rescores = [each for each in replayer.rescores() if each.sampler in leaks]
+    with parallel_config("threading"):  # The process pools stopped when the program ended.
+        rescores = [each for each in replayer.rescores() if each.sampler in leaks]
     for each in rescores:
         tell("rescore", f"{place(relative(each.call))}: {each.text}")
     for location in leaks:

@@ -8,10 +8,13 @@ import linecache
 import os
 import runpy
 import sys
+import threading
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType, TracebackType
+from typing import NoReturn
 
 from leakcheck.errors import LeakcheckError
 from leakcheck.runtime.sites import cell_filename
@@ -57,18 +60,58 @@ def run_to_end(program: Program) -> str | None:
     """Says how the program failed, if it did, after printing what Python would have."""
     folder = Path.cwd()
     try:
+        with _process_kept():
+            failure = _run(program)
+            # What Python does when the main thread ends: it stops idle pools, and waits for other threads.
+            threading._shutdown()  # type: ignore[attr-defined]
+    finally:
+        os.chdir(folder)
+    return failure
+
+
+def _run(program: Program) -> str | None:
+    try:
         program()
     except SystemExit as stop:
         if isinstance(stop.code, int | None):
             return f"exited with status {stop.code}" if stop.code else None
         print(stop.code, file=sys.stderr)
         return "exited with status 1"
-    except Exception as error:  # noqa: BLE001
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # noqa: BLE001
         traceback.print_exception(error.with_traceback(_without_our_frames(error.__traceback__)))
         return f"failed with {type(error).__name__}"
-    finally:
-        os.chdir(folder)
     return None
+
+
+@contextmanager
+def _process_kept() -> Iterator[None]:
+    """A program that ended or replaced this process would choose the exit code, with no verdict."""
+    home, leave, execv, execve = os.getpid(), os._exit, os.execv, os.execve
+
+    def exiting(status: int) -> NoReturn:
+        if os.getpid() != home:  # This is how a forked worker ends.
+            leave(status)
+        if threading.current_thread() is threading.main_thread():
+            vars(threading).update(_shutdown=lambda: None)  # It doesn't want to wait for its threads.
+            raise SystemExit(status)
+        print("error: a thread ended the program with os._exit, so nothing was judged", file=sys.stderr)
+        leave(2)
+
+    def only_in_a_child(replace: Callable[..., NoReturn]) -> Callable[..., NoReturn]:
+        def replacing(*arguments: object) -> NoReturn:
+            if os.getpid() == home:
+                raise RuntimeError("leakcheck can't follow a program that replaces its process")
+            replace(*arguments)
+
+        return replacing
+
+    vars(os).update(_exit=exiting, execv=only_in_a_child(execv), execve=only_in_a_child(execve))
+    try:
+        yield
+    finally:
+        vars(os).update(_exit=leave, execv=execv, execve=execve)
 
 
 def _start(argv: list[str], folder: Path) -> None:

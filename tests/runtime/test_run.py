@@ -2,6 +2,9 @@
 
 import json
 import sys
+from textwrap import indent
+
+import pytest
 
 LEAKY = """\
 from imblearn.over_sampling import SMOTE
@@ -29,9 +32,9 @@ def test_a_script_sees_what_it_would_under_python(leakcheck, write):
 
 
 def test_a_module_with_json_and_a_rescore(leakcheck, write):
-    write(
-        {"lab/__init__.py": "", "lab/train.py": LEAKY + "import os; os.system('echo child'); os.chdir('lab')"}
-    )
+    parallel = LEAKY.replace("X, y))", "X, y, n_jobs=2))")
+    ending = "import os; os.system('echo child'); os.chdir('lab')"
+    write({"lab/__init__.py": "", "lab/train.py": parallel + ending})
     done = leakcheck("run", "--format", "json", "--rescore", "-m", "lab.train")
     assert done.returncode == 1, done.stderr
     (finding,) = json.loads(done.stdout)["findings"]
@@ -67,6 +70,22 @@ def test_a_failing_exit_status_is_an_error(leakcheck, write):
     done = leakcheck("run", "train.py")
     assert (done.returncode, "exited with status 1" in done.stderr) == (2, True)
     assert "No findings" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [
+        ("leak()\nif os.fork():\n    os.wait()\n    Timer(999, print).start()\nos._exit(0)", 1),
+        ("ThreadPoolExecutor().submit(lambda: (time.sleep(0.5), leak()))", 1),
+        ("leak()\nos.execl(sys.executable, 'python', '-c', '')", 2),
+        ("leak()\nraise GeneratorExit", 2),
+    ],
+)
+def test_the_verdict_comes_however_the_program_ends(leakcheck, write, ending, status):
+    imports = "import os, sys, time\nfrom concurrent.futures import *\nfrom threading import Timer\n"
+    write({"train.py": f"{imports}def leak():\n{indent(LEAKY, '    ')}{ending}"})
+    done = leakcheck("run", "--format", "concise", "train.py")
+    assert (done.returncode, done.stdout.count("LC102")) == (status, 1), done.stderr
 
 
 def test_observing_nothing_is_an_error(leakcheck, write):
