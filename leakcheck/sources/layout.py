@@ -6,7 +6,7 @@ import os
 from collections import deque
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from leakcheck.paths import absolute
@@ -26,7 +26,8 @@ class Layout:
         self._virtual = [absolute(path) for path in virtual]
         self._listings: dict[Path, dict[str, bool]] = {}
         self._trees: dict[Path, list[Path]] = {}
-        self._roots: dict[Path, Path] = {}
+        self._marked = cache(self._nearest_with)
+        self._cwd = Path.cwd()
 
     def entries(self, folder: Path) -> dict[str, bool]:
         """The names in a folder, each with whether it is a folder."""
@@ -46,15 +47,8 @@ class Layout:
 
     def root(self, folder: Path) -> Path:
         """The folder's repository; else its project; else the folder that is being linted."""
-        if folder not in self._roots:
-            marked = (
-                parent
-                for marks in (_REPOSITORY_MARKS, _PROJECT_MARKS)
-                for parent in (folder, *folder.parents)
-                if any(os.path.lexists(parent / mark) for mark in marks)
-            )
-            self._roots[folder] = next(marked, None) or self._unmarked_root(folder)
-        return self._roots[folder]
+        marked = self._marked(folder, _REPOSITORY_MARKS) or self._marked(folder, _PROJECT_MARKS)
+        return marked or self._unmarked_root(folder)
 
     def tree(self, root: Path) -> list[Path]:
         """The root and the project's folders under it, shallowest first."""
@@ -69,9 +63,14 @@ class Layout:
                     pending += (folder / name for name in names if not name.startswith("."))
         return self._trees[root]
 
+    def _nearest_with(self, folder: Path, marks: tuple[str, ...]) -> Path | None:
+        if any(os.path.lexists(f"{folder}/{mark}") for mark in marks):
+            return folder
+        return None if folder.parent == folder else self._marked(folder.parent, marks)
+
     def _unmarked_root(self, folder: Path) -> Path:
-        if folder.is_relative_to(Path.cwd()):
-            return Path.cwd()
+        if folder.parts[: len(self._cwd.parts)] == self._cwd.parts:
+            return self._cwd
         return self._common if self._common and folder.is_relative_to(self._common) else folder
 
     @cached_property
