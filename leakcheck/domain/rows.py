@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, TypeVar, cast
 
-from leakcheck.domain.guards import Guard
+from leakcheck.domain.guards import Guard, compatible
 
 
 @dataclass(slots=True, eq=False)
@@ -148,6 +148,16 @@ def either(options: Iterable[tuple[Guard, Rows]]) -> Rows:
     if len(filled) <= 1:
         return filled[0][1] if filled else next(iter(guards))
     return _interned(filled[0][1], Either, filled)
+
+
+def under(rows: Rows, guard: Guard) -> Rows:
+    """The rows on one path, if it leaves only one option."""
+    while isinstance(rows, Either) and guard:
+        feasible = [option for when, option in rows.options if compatible(when, guard)]
+        if len(feasible) != 1:
+            break
+        rows = feasible[0]
+    return rows
 
 
 def is_blank(rows: Rows) -> bool:

@@ -151,6 +151,7 @@ def _try(machine: Machine, node: ir.Try) -> Flow:
         for place, block in enumerate(blocks)
     )
     flow = meet(machine, [body, *(arm for arm in handlers if body.flow == RAISES or _recovers(arm))])
+    machine.guard -= equals(outcome, 1)  # Nothing later can depend on it, and guards are costly to compare.
     final = run_block(machine, node.final)
     return Flow(flow.exits + final.exits, flow.ends or final.ends)
 

@@ -129,7 +129,7 @@ def call_method(
             return NONE
         if name == "split":
             return splits.folds_of(session, estimator, arguments)
-    table = session.table(arguments.get(0, *_DATA_NAMES))
+    table = session.input(arguments.get(0, *_DATA_NAMES))
     if table is None:
         return (receiver or estimator) if name in _FITS else None
     is_sampler = isinstance(estimator, Estimator) and estimator.model.effect == "sampler"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
-from leakcheck.domain.rows import Resampled, Rows, Source, ancestry
+from leakcheck.domain.rows import Resampled, Rows, Source, ancestry, under
 from leakcheck.domain.tables import Content, Form, Size, Table
 from leakcheck.domain.values import Arguments, External, Method, Seq, Unknown, Value, settled
 from leakcheck.engine.machine import Machine, Site
@@ -73,6 +74,14 @@ class Session:
         if table:
             self.log.read.add(table.rows)
         return table
+
+    def input(self, value: Value | None) -> Table | None:
+        """A table that is only read, without the rows that other paths left in its place."""
+        table = self.table(value)
+        rows = table and under(table.rows, self.machine.guard)
+        return (
+            Table(replace(table.content, rows=rows)) if table and rows and rows is not table.rows else table
+        )
 
     def read(self, *values: Value) -> None:
         self.log.read.update(table.rows for value in values for table in tables_in(value))

@@ -28,7 +28,7 @@ def split(call: Call) -> Value | None:
     """`train_test_split` and its kin: a training and a test part for each table."""
     session = call.session
     given = [call.subject()] if call.has("single") else list(call.arguments.positional)
-    tables = [session.table(value) for value in given]
+    tables = [session.input(value) for value in given]
     if not any(tables):
         return None
     seed = _seed(call.given("random_state", "seed", "generator"), call.given("shuffle"))
@@ -105,7 +105,7 @@ def _is_dictated(cv: Value) -> bool:
 
 
 def cross_validate(call: Call) -> Value | None:
-    session, table = call.session, call.table()
+    session, table = call.session, call.session.input(call.subject())
     if table is None:
         return None
     name, start = call.model.short_name, len(session.log.events)
