@@ -19,7 +19,7 @@ from leakcheck.domain.values import (
     Unknown,
     Value,
 )
-from leakcheck.engine import attributes, containers, standard, statements, strings
+from leakcheck.engine import attributes, containers, statements, stdlib, strings
 from leakcheck.engine.machine import Frame, Machine, Site
 from leakcheck.engine.objects import Class, Closure, Instance, Partial, Scope
 
@@ -53,8 +53,8 @@ def _call(machine: Machine, callee: Value, arguments: Arguments) -> Value | None
         case Const():
             return None
     result = machine.library.call(callee, arguments)
-    if result is None and isinstance(callee, External) and callee.name in standard.FUNCTIONS:
-        result = standard.FUNCTIONS[callee.name](machine, arguments)
+    if result is None and isinstance(callee, External) and callee.name in stdlib.FUNCTIONS:
+        result = stdlib.FUNCTIONS[callee.name](machine, arguments)
     return (
         result
         or _call_built_in_method(machine, callee, arguments)
@@ -169,7 +169,7 @@ def instantiate(machine: Machine, cls: Class, arguments: Arguments) -> Instance:
     given = dict(zip(cls.all_fields(), arguments.positional, strict=False)) | dict(arguments.keywords)
     for name in cls.all_fields():
         default = attributes.get(machine, cls, name)
-        if isinstance(default, standard.FieldFactory):
+        if isinstance(default, stdlib.FieldFactory):
             given.setdefault(name, call(machine, default.factory, Arguments()))
         elif arguments.is_open and default == NONE:
             given.setdefault(name, Unknown((name,)))

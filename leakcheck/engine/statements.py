@@ -18,7 +18,7 @@ from leakcheck.engine import (
     imports,
     loops,
     operators,
-    standard,
+    stdlib,
 )
 from leakcheck.engine.flow import ONWARD, RAISES, Arm, Exit, Flow, attempt, fork, meet
 from leakcheck.engine.machine import Machine
@@ -79,7 +79,7 @@ def branch(
 
 
 def _evaluate(machine: Machine, node: ir.Evaluate) -> Flow:
-    return RAISES if expressions.evaluate(machine, node.value) is standard.NEVER else ONWARD
+    return RAISES if expressions.evaluate(machine, node.value) is stdlib.NEVER else ONWARD
 
 
 def _assign(machine: Machine, node: ir.Assign) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from leakcheck.library import (
     arithmetic,
+    cells,
+    draws,
     estimators,
     files,
     frames,
@@ -17,7 +19,7 @@ from leakcheck.library import (
 from leakcheck.library.call import Effect
 
 EFFECTS: dict[str, Effect] = {
-    "apply": frames.apply,
+    "apply": cells.apply,
     "assign": frames.assign,
     "blank": frames.blank,
     "clone": estimators.clone_effect,
@@ -25,9 +27,9 @@ EFFECTS: dict[str, Effect] = {
     "compare": arithmetic.compare,
     "cross-validate": splits.cross_validate,
     "dataset": files.dataset,
-    "draw": selection.draw,
+    "draw": draws.draw,
     "drop": frames.drop,
-    "fill": frames.fill,
+    "fill": cells.fill,
     "group": frames.group,
     "identity": frames.identity,
     "index": selection.index,
@@ -42,7 +44,7 @@ EFFECTS: dict[str, Effect] = {
     "split": splits.split,
     "splitter": methods.build,
     "stack": stacking.stack,
-    "statistic": frames.statistic,
+    "statistic": cells.statistic,
     "take": selection.take,
     "transformer": methods.build,
     "write": files.write,

@@ -14,6 +14,7 @@ from leakcheck.engine.machine import Machine, Site
 from leakcheck.engine.objects import Instance
 from leakcheck.library import (
     arithmetic,
+    assignment,
     estimators,
     fitting,
     methods,
@@ -162,7 +163,7 @@ class Session:
         if isinstance(target, Estimator):
             self.machine.write(target.slots, name, value)
             return True
-        return isinstance(target, Table) and subscripts.set_attribute(self, target, name, value)
+        return isinstance(target, Table) and assignment.set_attribute(self, target, name, value)
 
     def item(self, value: Value, index: Value) -> Value | None:
         if isinstance(value, Estimator):
@@ -170,7 +171,7 @@ class Session:
         return subscripts.item(self, value, index)
 
     def set_item(self, target: Value, index: Value, value: Value | None) -> bool:
-        return subscripts.set_item(self, target, index, value)
+        return assignment.set_item(self, target, index, value)
 
     def operate(self, operator: str, left: Value, right: Value | None) -> Value | None:
         return arithmetic.operate(self, operator, left, right)

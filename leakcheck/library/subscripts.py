@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from leakcheck.domain.columns import Columns, Marks, Scale, Traits
-from leakcheck.domain.rows import By, Cut, Source, is_blank, subset, surely
+from leakcheck.domain.columns import Marks
+from leakcheck.domain.rows import By, Cut, subset, surely
 from leakcheck.domain.tables import Content, Form, Table, marks_of
 from leakcheck.domain.values import (
     NONE,
@@ -25,7 +25,7 @@ from leakcheck.domain.values import (
 )
 from leakcheck.engine import containers
 from leakcheck.library import selection, transformers
-from leakcheck.library.coercion import derives_from, swallowed_a_table
+from leakcheck.library.coercion import derives_from
 from leakcheck.library.models import Model
 from leakcheck.trace.events import Fit
 
@@ -42,7 +42,7 @@ _SAME_TABLE = frozenset({"A", "T", "cat", "dataset", "dt", "frame", "images", "s
 _NOT_COLUMNS = frozenset(
     {"dtype", "dtypes", "empty", "feature_names", "name", "ndim", "plot", "size", "target_names"}
 )
-_EVERYTHING = Span()
+EVERYTHING = Span()
 
 
 def may_have(value: Value, name: str) -> bool:
@@ -72,12 +72,6 @@ def attribute(session: Session, table: Table, name: str) -> Value:
     return Unknown() if name in _NOT_COLUMNS else _column(table, name)
 
 
-def set_attribute(session: Session, table: Table, name: str, value: Value) -> bool:
-    if name not in ("columns", "index", "name"):
-        assign_columns(session, table, [name], value)
-    return True
-
-
 def choices_of_columns(session: Session, marks: Marks) -> Marks:
     """The fits that can have chosen which columns to keep."""
     return frozenset(
@@ -100,14 +94,14 @@ def item(session: Session, value: Value, key: Value) -> Value | None:
         model = session.models.find(value.name)  # `np.c_[a, b]`
         is_stack = isinstance(model, Model) and model.effect == "stack"
         return session.apply(model, Arguments((key,))) if model and is_stack else None
-    table, by_row = _target(session, value, key)
+    table, by_row = target_of(session, value, key)
     if table is None:
         return None
     if isinstance(key, Seq) and key.kind == "tuple" and key.values():
         rows, *columns = key.values()
         table = table if rows == NONE else selection.pick(session, table, rows)
         return pick_columns(session, table, columns[0]) if len(columns) == 1 else table
-    if by_row or _picks_rows(session, table, key):
+    if by_row or picks_rows(session, table, key):
         return selection.pick(session, table, key)
     if table.form is Form.INDEX or (table.form is Form.GROUPS and not isinstance(literal(key), str)):
         return Table(table.content)
@@ -119,16 +113,13 @@ def item(session: Session, value: Value, key: Value) -> Value | None:
     return picked.with_rows(subset(table.rows, Cut(By.UNSURE, key)))
 
 
-def _target(session: Session, value: Value, key: Value) -> tuple[Table | None, bool]:
+def target_of(session: Session, value: Value, key: Value) -> tuple[Table | None, bool]:
     """The table that is subscripted, and whether a lone subscript surely picks rows."""
     if isinstance(value, Method):
-        return (
-            (value.receiver, True)
-            if isinstance(value.receiver, Table) and value.name in _INDEXERS
-            else (None, False)
-        )
+        indexed = value.receiver if value.name in _INDEXERS else None
+        return (indexed, True) if isinstance(indexed, Table) else (None, False)
     if isinstance(value, Seq):
-        is_batch = value.items.is_open and isinstance(key, Span | Table) and key != _EVERYTHING
+        is_batch = value.items.is_open and isinstance(key, Span | Table) and key != EVERYTHING
         return session.table(value, promote=False) if is_batch else None, False
     if isinstance(value, Unknown) and "columns" in value.trail:
         return None, False
@@ -138,7 +129,7 @@ def _target(session: Session, value: Value, key: Value) -> tuple[Table | None, b
     return session.table(value, promote=shows_a_table) if isinstance(value, Table | Unknown) else None, False
 
 
-def _picks_rows(session: Session, table: Table, key: Value) -> bool:
+def picks_rows(session: Session, table: Table, key: Value) -> bool:
     if isinstance(key, Span) or (isinstance(key, Flag) and not key.marks):
         return True
     chooser = session.table(key, promote=False)
@@ -168,17 +159,14 @@ def column_keys(key: Value) -> list[Hashable]:
 
 
 def pick_columns(session: Session, table: Table, key: Value) -> Table:
-    if key in (_EVERYTHING, NONE) or isinstance(key, External) or table.form is Form.INDEX:
+    if key in (EVERYTHING, NONE) or isinstance(key, External) or table.form is Form.INDEX:
         return Table(table.content)
     if isinstance(key, Const):
         return _column(table, key.value)
     keys = column_keys(key)
     is_known = all(isinstance(each, str | int) or each in table.columns.named for each in keys)
-    names = [
-        name
-        for each in (key.values() if isinstance(key, Seq) else ())
-        if isinstance(name := literal(each), str)
-    ]
+    listed = map(literal, key.values() if isinstance(key, Seq) else ())
+    names = [name for name in listed if isinstance(name, str)]
     columns = table.columns.listed(names) if names or _is_searched_for(session, key) else table.columns
     columns = columns.pick(keys) if keys and is_known else columns.some()
     return table.with_columns(columns.marked(choices_of_columns(session, marks_of(key))))
@@ -193,71 +181,7 @@ def _is_searched_for(session: Session, names: Value) -> bool:
 def _column(table: Table, key: Hashable) -> Table:
     if key == "data" and key not in table.columns.named:  # The features in a data set's dictionary.
         return Table(replace(table.content, columns=table.columns.without(["target"])))
-    column = Table(
-        Content(
-            table.rows, table.columns.pick([key]), Form.GROUPS if table.form is Form.GROUPS else Form.DATA
-        )
-    )
+    form = Form.GROUPS if table.form is Form.GROUPS else Form.DATA
+    column = Table(Content(table.rows, table.columns.pick([key]), form))
     column.view_of = (table, key)
     return column
-
-
-def set_item(session: Session, target: Value, key: Value, value: Value | None) -> bool:
-    table, by_row = _target(session, target, key)
-    if table is None:
-        return False
-    if value is None:
-        session.set(table, Content(table.rows, table.columns.without(column_keys(key))))
-    elif isinstance(key, Seq) and key.kind == "tuple" and len(key.values()) == 2:
-        rows, columns = key.values()
-        if columns == _EVERYTHING:
-            _overwrite_rows(session, table, value)
-        elif rows == _EVERYTHING or session.table(value, promote=False) or marks_of(value):
-            assign_columns(session, table, column_keys(columns), value)
-    elif by_row or _picks_rows(session, table, key):
-        _overwrite_rows(session, table, value)
-    else:
-        assign_columns(session, table, column_keys(key), value)
-    return True
-
-
-def _overwrite_rows(session: Session, table: Table, value: Value) -> None:
-    source = session.table(value, promote=False)
-    scale = source.columns.overall().scale if source else Scale.RAW
-    marks, content = marks_of(value), table.content
-    columns = content.columns.each(
-        lambda traits: traits.marked(marks)._replace(scale=max(traits.scale, scale))
-    )
-    rows = Source() if is_blank(content.rows) else content.rows
-    session.set(
-        table,
-        Content(
-            rows, columns, content.form if content.form is Form.INDEX else Form.DATA, None, content.counted
-        ),
-    )
-
-
-def assign_columns(session: Session, table: Table, keys: list[Hashable], value: Value) -> None:
-    session.set(table, with_assigned(session, table, keys, value).content)
-
-
-def with_assigned(session: Session, table: Table, keys: list[Hashable], value: Value) -> Table:
-    source, rows = session.table(value, promote=False), table.rows
-    if source:
-        traits = source.columns.overall()
-        is_named = all(isinstance(key, str) for key in keys)
-        # The last column is the label, and columns of unknown name don't all have the encoding of one.
-        if keys == [-1] or (not is_named and _has_encoding(table.columns.without(keys), traits.encoding)):
-            traits = traits._replace(encoding=None)
-        rows = (source.rows if is_named else Source()) if is_blank(rows) else rows
-    else:
-        scale = (table.columns.rest or table.columns.overall()).scale
-        traits = Traits(max(scale, Scale.OBSCURED) if swallowed_a_table(value) else scale, marks_of(value))
-    known: Columns = (
-        Columns(None) if is_blank(table.rows) and source and not table.columns.named else table.columns
-    )
-    return Table(Content(rows, known.with_(dict.fromkeys(keys, traits))))
-
-
-def _has_encoding(columns: Columns, encoding: int | None) -> bool:
-    return any(traits.encoding == encoding for traits in columns.named.values())

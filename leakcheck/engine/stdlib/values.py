@@ -1,0 +1,71 @@
+"""The functions of the standard library that convert a value, or pass it on."""
+
+from __future__ import annotations
+
+from leakcheck.domain.tables import Size, marks_of
+from leakcheck.domain.values import (
+    NONE,
+    Arguments,
+    Seq,
+    Unknown,
+    Value,
+    literal,
+)
+from leakcheck.engine import calls, conditions, strings
+from leakcheck.engine.machine import Machine
+from leakcheck.engine.stdlib.registry import NEVER, models
+
+
+@models("exit quit sys.exit os._exit", needs=0)
+def _exit(machine: Machine, arguments: Arguments) -> Value:
+    return NEVER
+
+
+@models("print functools.wraps", needs=0)
+def _ignored(machine: Machine, arguments: Arguments) -> Value:
+    return NONE
+
+
+@models(
+    "iter open str contextlib.closing gzip.open io.open os.fspath os.path.abspath os.path.expanduser "
+    "os.path.normpath os.path.realpath"
+)
+def _first(machine: Machine, arguments: Arguments) -> Value:
+    return arguments.positional[0]
+
+
+@models("typing.cast", needs=2)
+def _second(machine: Machine, arguments: Arguments) -> Value:
+    return arguments.positional[1]
+
+
+@models("os.path.join pathlib.Path pathlib.PurePath")
+def _path(machine: Machine, arguments: Arguments) -> Value:
+    return strings.join_path(arguments.positional)
+
+
+@models("os.path.basename")
+def _basename(machine: Machine, arguments: Arguments) -> Value | None:
+    return strings.part_of_path(arguments.positional[0], "name")
+
+
+@models("int float round math.ceil math.floor")
+def _number(machine: Machine, arguments: Arguments) -> Value | None:
+    value = arguments.positional[0]
+    if isinstance(value, Size) or isinstance(literal(value), int):
+        return value
+    return value.derive("number") if isinstance(value, Unknown) else Unknown(marks=marks_of(value))
+
+
+@models("bool")
+def _bool(machine: Machine, arguments: Arguments) -> Value:
+    return conditions.truth(machine, arguments.positional[0])
+
+
+@models("threading.Thread multiprocessing.Process", needs=0)
+def _thread(machine: Machine, arguments: Arguments) -> Value | None:
+    target, given = arguments.get(None, "target"), arguments.get(None, "args")
+    if target is None or not isinstance(given, Seq):
+        return None
+    calls.call(machine, target, Arguments(tuple(given.values())))
+    return Unknown()
