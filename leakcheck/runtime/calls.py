@@ -27,6 +27,7 @@ class Kind(Enum):
     HOLD_OUT = auto()
     CROSS_VALIDATE = auto()
     METRIC = auto()
+    BUILD = auto()
 
 
 @dataclass(eq=False)
@@ -50,6 +51,8 @@ class Call:
     resampled: tuple[str, Effect, int] | None = None
     """The name, effect and row count of the latest sampler among its steps."""
     parts: tuple[Indices, Indices] | None = None
+    pipeline: Site | None = None
+    """Where the resampling Pipeline that it fits was built."""
 
     def argument(self, position: int, *names: str) -> Any:
         if position < len(self.args):
@@ -73,7 +76,7 @@ class Call:
     @cached_property
     def site(self) -> Site:
         """To be asked first while the call is on the stack."""
-        return current_site() or dispatched_at.get()
+        return site_within(self.parent)
 
 
 Listener: TypeAlias = Callable[[Any], None]
@@ -115,6 +118,13 @@ def guarded(observer: Observer) -> Iterator[None]:
             yield
         except Exception as fault:  # noqa: BLE001
             observer.faults.append(fault)
+
+
+def site_within(outer: Call | None) -> Site:
+    """The place of what is happening now, in the course of `outer`."""
+    origin = dispatched_at.get()
+    pipelines = (call.pipeline for call in (outer, *outer.enclosing())) if outer else ()
+    return (current_site() or origin)._replace(pipeline=next(filter(None, pipelines), origin.pipeline))
 
 
 def is_observing() -> bool:

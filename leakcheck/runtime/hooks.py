@@ -97,6 +97,8 @@ def _hook_estimator(estimator: type) -> None:
     for cls in estimator.__mro__:  # Mixins are no estimators, but hold methods such as `score`.
         for name in _METHODS.keys() & vars(cls).keys():
             _hook_method(cls, name, _METHODS[name])
+    if estimator.__module__ == "imblearn.pipeline":
+        _hook_method(estimator, "__init__", Kind.BUILD)
 
 
 def _hook_new_estimators() -> None:

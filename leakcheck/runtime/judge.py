@@ -14,6 +14,7 @@ from leakcheck.runtime.lineage import Lineage, Rows
 from leakcheck.runtime.sites import Site
 from leakcheck.runtime.tables import Fit, Resampling, Split, Table
 from leakcheck.runtime.traces import find_traces
+from leakcheck.triage.sift import callers_of
 
 _NEARLY_ALL = 0.95
 
@@ -26,11 +27,13 @@ _HAS_HONEST_SCORE = "a model was tested on rows that it had not seen"
 class Verdicts:
     """Findings, some of which a later call can still clear."""
 
-    suspicions: dict[tuple[str, Location, frozenset[Hashable]], Finding] = field(default_factory=dict)
+    suspicions: dict[tuple[str, Site, frozenset[Hashable]], Finding] = field(default_factory=dict)
     facts: set[Hashable] = field(default_factory=set)
 
     def report(self, finding: Finding, *, unless: Iterable[Hashable] = ()) -> None:
-        self.suspicions.setdefault((finding.code, finding.location, frozenset(unless)), finding)
+        # One for each chain of callers, since an ignore comment at a caller covers only that call.
+        site = Site(finding.location, callers_of(finding))
+        self.suspicions.setdefault((finding.code, site, frozenset(unless)), finding)
 
     def findings(self) -> list[Finding]:
         return [finding for (*_, unless), finding in self.suspicions.items() if not unless & self.facts]
@@ -88,7 +91,7 @@ class Judge:
         self.verdicts = Verdicts()
         self.selectors: list[Fit] = []
         """Recent feature selectors, which can act through `get_support` alone."""
-        self._searched: set[tuple[Location, int]] = set()
+        self._searched: set[tuple[Site, int]] = set()
 
     def __call__(self, trial: Trial) -> None:
         seen = trial.seen
@@ -147,7 +150,7 @@ class Judge:
 
     def _oversampled_unseen(self, trial: Trial) -> bool:
         """Looks in the rows for oversampling that no hook saw. This is costly, so once for each place."""
-        train, test, key = trial.train, trial.test, (trial.divided_at.location, len(trial.test).bit_length())
+        train, test, key = trial.train, trial.test, (trial.divided_at, len(trial.test).bit_length())
         if train.labels is None or test.labels is None or key in self._searched:
             return False
         if any(trial.training.resamplings()):  # A sampler on the training rows blurs the marks.

@@ -152,4 +152,8 @@ def inner_split(name: str, purpose: str, sampler: str, at: Site) -> Finding:
 def _finding(code: str, at: Site, message: str, label: str, advice: str, *steps: tuple[Site, str]) -> Finding:
     trace = [Step(site.location, text) for site, text in steps if site.location != at.location]
     trace += [Step(caller, "called from here", is_caller=True) for caller in at.callers]
+    if at.pipeline:  # The linter reports the fault there, so an ignore comment there must count.
+        trace.append(Step(at.pipeline.location, "the Pipeline is built here", is_caller=True))
+        others = (caller for caller in at.pipeline.callers if caller not in at.callers)
+        trace += [Step(caller, "called from here", is_caller=True) for caller in others]
     return Finding(code, at.location, message, label, advice, tuple(trace))

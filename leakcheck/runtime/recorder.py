@@ -20,6 +20,7 @@ from leakcheck.runtime.fits import Fits
 from leakcheck.runtime.judge import USES_METRICS, Judge, Trial
 from leakcheck.runtime.ledger import Ledger
 from leakcheck.runtime.lineage import Lineage
+from leakcheck.runtime.pipelines import Pipelines
 from leakcheck.runtime.tables import Effect, Fit, Resampling, Split
 
 # Leave-one-out has as many folds as rows, and they all tell the same.
@@ -37,6 +38,7 @@ class Recorder:
     def __init__(self, ledger: Ledger | None = None) -> None:
         self.ledger = ledger or Ledger()
         self._fits = Fits(self)
+        self._pipelines = Pipelines()
         self.reset()
 
     def reset(self) -> None:
@@ -67,6 +69,7 @@ class Recorder:
             self._judge.verdicts.report(finding)
 
     def enter(self, call: Call) -> Listener | None:
+        self._pipelines.notice(call)
         match call.kind:
             case Kind.FIT:
                 return self._fit(call)
@@ -148,6 +151,8 @@ class Recorder:
                 return
             name, effect, site = made[0].name, made[0].effect, made[0].site
         else:
+            return
+        if purpose and effect is Effect.DROPS:  # Dropping rows makes no relatives.
             return
         self._judge.verdicts.report(
             messages.inner_split(name_of(model), purpose, name, site)

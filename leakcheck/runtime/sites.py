@@ -26,6 +26,8 @@ _MOST_CALLERS = 8
 class Site(NamedTuple):
     location: Location
     callers: tuple[Location, ...] = ()
+    pipeline: Site | None = None
+    """Where the Pipeline that makes the call was built."""
 
 
 UNKNOWN = Site(Location("<unknown>", None, 1, 1, 1, 1))

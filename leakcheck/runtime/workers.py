@@ -12,7 +12,7 @@ from typing import Any
 from leakcheck.runtime import calls, hooks
 from leakcheck.runtime.calls import Call, setting
 from leakcheck.runtime.recorder import Outcome, Recorder
-from leakcheck.runtime.sites import Site, current_site
+from leakcheck.runtime.sites import Site
 
 
 def following(run_tasks: Callable[[Any, Iterable[Any]], Any]) -> Callable[[Any, Iterable[Any]], Any]:
@@ -23,7 +23,7 @@ def following(run_tasks: Callable[[Any, Iterable[Any]], Any]) -> Callable[[Any, 
         # Another backend's workers may be on machines that lack this package.
         if not calls.is_observing() or not type(parallel._backend).__module__.startswith("joblib._parallel"):
             return run_tasks(parallel, iterable)
-        origin = _Origin(calls.current.get(), current_site() or calls.dispatched_at.get())
+        origin = _Origin(calls.current.get(), calls.site_within(calls.current.get()))
         tasks = ((_Task(function, origin), args, kwargs) for function, args, kwargs in iterable)
         return run_tasks(parallel, list(tasks) if isinstance(iterable, Sized) else tasks)
 

@@ -10,6 +10,7 @@ from imblearn.under_sampling import RandomUnderSampler
 from joblib import Parallel, delayed, parallel_config
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score, train_test_split
@@ -67,6 +68,37 @@ def test_an_ignore_comment_silences_a_finding(data):
         cross_val_score(DecisionTreeClassifier(), X, y)
     run.assert_clean()
     assert [finding.code for finding in run.all_findings()] == ["LC102"]
+
+
+def test_an_ignore_comment_at_a_caller_covers_only_that_call(data):
+    def evaluate():
+        cross_val_score(DecisionTreeClassifier(), *SMOTE().fit_resample(*data))
+
+    with watch() as run:
+        evaluate()  # leakcheck: ignore[resample-before-cv]
+        assert codes(run) == []
+        evaluate()
+    assert codes(run) == ["LC102"]
+
+
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_an_ignore_comment_counts_where_a_pipeline_is_built(data, n_jobs):
+    X, y = data[0] * [1000, 1, 1, 1, 1, 1], data[1]
+    with watch() as run:
+        accepted = make_pipeline(SMOTE(), DecisionTreeClassifier())  # leakcheck: ignore[unscaled-smote]
+        other = make_pipeline(SMOTE(), DecisionTreeClassifier())
+        accepted.fit(X, y)
+        GridSearchCV(accepted, {}, cv=2, n_jobs=n_jobs).fit(X, y)
+        for model, expected in ((accepted, []), (other, ["LC303"])):
+            cross_val_score(model, X, y, cv=2, n_jobs=n_jobs)
+            assert codes(run) == expected
+
+
+def test_an_inner_split_minds_only_added_rows(data):
+    for sampler, expected in ((RandomUnderSampler(), []), (SMOTE(), ["LC305"])):
+        with watch() as run:
+            make_pipeline(sampler, RandomForestClassifier(30, oob_score=True)).fit(*data)
+        assert codes(run) == expected
 
 
 def test_a_run_that_observed_nothing_is_not_clean():
