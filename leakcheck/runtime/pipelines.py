@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -19,7 +20,7 @@ class Pipelines:
     def notice(self, call: Call) -> None:
         """Marks the call that starts a fit, since the calls inside it may get only clones."""
         if call.kind is Kind.BUILD:
-            if call.parent is None and type(call.owner).__hash__:
+            if call.parent is None and isinstance(call.owner, Hashable):
                 self._sites[call.owner] = call.site
         elif call.direct and call.kind in (Kind.FIT, Kind.RESAMPLE):
             call.pipeline = self._site_of(call.owner)
@@ -28,7 +29,7 @@ class Pipelines:
 
     def _site_of(self, estimator: Any) -> Site | None:
         if holds_sampler(estimator):
-            return self._sites.get(estimator) if type(estimator).__hash__ else None
+            return self._sites.get(estimator) if isinstance(estimator, Hashable) else None
         # A search or a calibrator around it.
         inner = vars(estimator).get("estimator") if isinstance(estimator, BaseEstimator) else None
         return None if inner is None else self._site_of(inner)
