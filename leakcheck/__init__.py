@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from warnings import warn
 
 from leakcheck.catalog import Level, Rule
 from leakcheck.errors import LeakcheckError
@@ -34,9 +35,11 @@ def check_paths(
 
     settings = Settings(config=config, select=select, ignore=ignore, exclude=exclude, baseline=baseline)
     given = list(map(Path, paths or ["."]))
+    targets = discover(given, exclude=settings.excludes)
+    for path in targets.empty:
+        warn(f"{path}: no Python files or notebooks to check", stacklevel=2)
     linter = Linter(settings, jobs=jobs)
-    outcome = linter.lint(discover(given, exclude=settings.excludes), given)
-    return list(linter.report(outcome).findings)
+    return list(linter.report(linter.lint(targets, given)).findings)
 
 
 def check_source(

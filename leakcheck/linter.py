@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +15,7 @@ from leakcheck.excerpts import Excerpts
 from leakcheck.finding import Finding
 from leakcheck.paths import absolute
 from leakcheck.report import Report
-from leakcheck.sources.discovery import Discovered
+from leakcheck.sources.discovery import Discovered, discover
 from leakcheck.triage.comments import IgnoreComments
 from leakcheck.triage.sift import one_per_cause, unsilenced
 
@@ -50,7 +51,8 @@ class Linter(NamedTuple):
         found, failure = self._analyse(targets, overlay)
         excerpts = Excerpts(overlay)
         comments = IgnoreComments(excerpts)
-        kept = unsilenced(found, self.settings, comments)
+        wanted = (finding for finding in found if not self._is_excused(finding, targets))
+        kept = unsilenced(wanted, self.settings, comments)
         idle = list(self._idle_comments(comments, targets.files, paths, found))
         outcome = Outcome(targets.files, kept + unsilenced(idle, self.settings, comments), excerpts)
         if failure:
@@ -90,16 +92,28 @@ class Linter(NamedTuple):
                 failure = error
         return findings, failure
 
+    def _is_excused(self, finding: Finding, targets: Discovered) -> bool:
+        """Excluding a file is the way to say that it needn't be readable."""
+        path = finding.location.path
+        return finding.code == UNREADABLE and self.settings.is_excluded(path) and path not in targets.files
+
     def _idle_comments(
         self, comments: IgnoreComments, files: Sequence[str], paths: Sequence[Path], found: list[Finding]
     ) -> Iterator[Finding]:
         """A comment may be there for code that wasn't analysed, so only a full run calls it unused."""
-        folders = list(map(absolute, paths))
+        folders = [absolute(path) for path in paths if path.is_dir()]
         gaps = [absolute(gap.location.path) for gap in found if gap.code in (UNREADABLE, INCOMPLETE)]
+
+        @cache
+        def is_full_run(root: Path) -> bool:
+            if not folders or self.settings.is_narrowed or any(gap.is_relative_to(root) for gap in gaps):
+                return False
+            if any(map(root.is_relative_to, folders)):
+                return True
+            return set(discover([root], exclude=self.settings.excludes).files) <= set(files)
+
         for path in files:
             yield from comments.invalid(path)
-            if unused := list(comments.unused(path)):
-                root = self.settings.project_root(absolute(path).parent)
-                is_complete = not any(gap.is_relative_to(root) for gap in gaps)
-                if is_complete and self.settings.is_whole_project(folders, root):
-                    yield from unused
+            unused = list(comments.unused(path))
+            if unused and is_full_run(self.settings.project_root(absolute(path).parent)):
+                yield from unused

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from unicodedata import normalize
 
 
 def absolute(path: str | os.PathLike[str]) -> Path:
@@ -13,6 +14,11 @@ def absolute(path: str | os.PathLike[str]) -> Path:
 
 def relative(path: str | Path, start: Path) -> str:
     return Path(os.path.relpath(path, start)).as_posix()
+
+
+def portable(name: str) -> str:
+    """One spelling of an accented name, whatever the locale and the file system make of it."""
+    return normalize("NFC", name.encode(errors="surrogateescape").decode(errors="surrogateescape"))
 
 
 def repository_of(folder: Path) -> Path | None:

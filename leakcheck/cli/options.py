@@ -33,7 +33,7 @@ def _level(_context: object, _option: object, name: str | None) -> Level | None:
 
 
 def _report_file(_context: object, _option: object, path: Path | None) -> Path | None:
-    if path is not None and path.suffix in (".py", ".ipynb"):
+    if path is not None and path.suffix.lower() in (".py", ".pyw", ".ipynb", ".toml"):
         raise click.BadParameter(f"won't write a report over the source file {path}")
     return None if path is None or path == Path("-") else path.absolute()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -27,7 +27,9 @@ class Settings:
         baseline: str | PathLike[str] | None = None,
     ) -> None:
         ignore, exclude = _listed(ignore), _listed(exclude)
-        self._rules = None if select is None else selected(_listed(select), ignore)
+        if select is not None and not (select := _listed(select)):
+            raise LeakcheckError("select must name at least one rule")
+        self._rules = None if select is None else selected(select, ignore)
         self._ignored = codes_of(ignore)
         self._exclude = Patterns(exclude, Path.cwd()) if exclude else None
         self._fail_on = fail_on
@@ -59,14 +61,19 @@ class Settings:
         root = self.for_folder(folder).root or repository_of(folder)
         return root or (Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
 
-    def is_whole_project(self, paths: Iterable[Path], root: Path) -> bool:
-        """Whether a run over the absolute `paths` reads every file of the project at `root`."""
-        return self._exclude is None and any(map(root.is_relative_to, paths))
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether the caller leaves out files that the configuration doesn't."""
+        return self._exclude is not None
 
     def excludes(self, path: Path) -> bool:
+        """For a walk. It enters an excluded folder only if that was named, and then lints all of it."""
         path = absolute(path)
-        configured = self.for_folder(path.parent).exclude
-        return any(patterns.match(path) for patterns in (self._exclude, configured) if patterns)
+        return any(each.match(path) and not each.match(path.parent) for each in self._exclusions(path))
+
+    def is_excluded(self, path: str) -> bool:
+        """By its own name or by a folder's."""
+        return any(each.match(absolute(path)) for each in self._exclusions(absolute(path)))
 
     def ignores_in(self, path: str, code: str) -> bool:
         """Whether `per-file-ignores` turns the rule off for this file."""
@@ -77,6 +84,9 @@ class Settings:
 
     def fails(self, finding: Finding) -> bool:
         return finding.rule.level >= self.for_file(finding.location.path).fail_on
+
+    def _exclusions(self, path: Path) -> Iterator[Patterns]:
+        return filter(None, (self._exclude, self.for_folder(path.parent).exclude))
 
     def _search(self, folder: Path) -> Config:
         for name in FILE_NAMES:

@@ -69,8 +69,10 @@ def _read_table(file: Path) -> dict[str, Any] | None:
 
 
 def _parse(table: dict[str, Any], root: Path) -> Config:
-    for key in table:
+    for key, value in table.items():
         if key not in _KEYS:
+            if isinstance(value, dict) and value.keys() & {*_KEYS, "leakcheck"}:
+                raise LeakcheckError(f"unknown table '{key}'; move its settings up, and remove its heading")
             raise LeakcheckError(f"unknown key '{key}'; {suggestion(key, _KEYS)}")
     with _blaming("select"):
         select = _selectors(table["select"]) if "select" in table else None
@@ -80,7 +82,7 @@ def _parse(table: dict[str, Any], root: Path) -> Config:
         exclude = Patterns(_strings(table["exclude"]), root) if "exclude" in table else None
     with _blaming("per-file-ignores"):
         per_file_ignores = tuple(
-            (Patterns([pattern], root), codes_of(_strings(selectors)))
+            _file_ignores(pattern, selectors, root)
             for pattern, selectors in _table(table.get("per-file-ignores", {})).items()
         )
     with _blaming("fail-on"):
@@ -114,6 +116,13 @@ def _selectors(value: object) -> list[str]:
     selectors = _strings(value)
     codes_of(selectors)  # Raises here, where the error can name the key.
     return selectors
+
+
+def _file_ignores(pattern: str, selectors: object, root: Path) -> tuple[Patterns, frozenset[str]]:
+    with _blaming(repr(pattern)):
+        if isinstance(selectors, dict):
+            raise LeakcheckError("put a pattern with a dot in quotes")
+        return Patterns([pattern], root), codes_of(_strings(selectors))
 
 
 def _level(value: object) -> Level:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from leakcheck.errors import LeakcheckError
+from leakcheck.paths import portable
 
 
 class Patterns:
@@ -14,7 +15,7 @@ class Patterns:
 
         self._root = root
         try:
-            self._spec = GitIgnoreSpec.from_lines(map(self._anchored, patterns))
+            self._spec = GitIgnoreSpec.from_lines(portable(self._anchored(each)) for each in patterns)
         except ValueError as error:
             raise LeakcheckError(f"bad file pattern: {error}") from error
 
@@ -29,4 +30,5 @@ class Patterns:
         """`path` is absolute."""
         if path == self._root or not path.is_relative_to(self._root):
             return False
-        return self._spec.match_file(path.relative_to(self._root).as_posix() + ("/" if path.is_dir() else ""))
+        name = portable(path.relative_to(self._root).as_posix())
+        return self._spec.match_file(name + ("/" if path.is_dir() else ""))

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from leakcheck.errors import LeakcheckError
 from leakcheck.excerpts import Excerpts
 from leakcheck.finding import Finding, Location
-from leakcheck.paths import absolute, relative
+from leakcheck.paths import absolute, portable, relative
 from leakcheck.triage.fingerprints import digest_of, scope_of
 from leakcheck.triage.sift import callers_of, reading_order
 
@@ -84,7 +84,7 @@ def _may_overwrite(content: bytes) -> bool:
 
 def _entries(findings: Iterable[Finding], excerpts: Excerpts) -> Iterator[tuple[Finding, Entry]]:
     def place(location: Location) -> Place:
-        return Place(absolute(location.path), scope_of(location, excerpts))
+        return Place(_comparable(location.path), scope_of(location, excerpts))
 
     distinct: dict[tuple[str, tuple[Location, ...]], Finding] = {}
     for finding in findings:
@@ -95,9 +95,13 @@ def _entries(findings: Iterable[Finding], excerpts: Excerpts) -> Iterator[tuple[
         yield finding, Entry(place(finding.location), finding.code, digest_of(finding, excerpts), callers)
 
 
+def _comparable(path: str | Path) -> Path:
+    return Path(portable(str(absolute(path))))
+
+
 def _to_json(entry: Entry, folder: Path) -> dict[str, object]:
     def place(at: Place) -> dict[str, object]:
-        return {"path": relative(at.path, folder), "scope": at.scope}
+        return {"path": relative(at.path, _comparable(folder)), "scope": at.scope}
 
     callers = list(map(place, entry.callers))
     return {**place(entry.place), "code": entry.code, "digest": entry.digest, "callers": callers}
@@ -105,7 +109,7 @@ def _to_json(entry: Entry, folder: Path) -> dict[str, object]:
 
 def _from_json(row: dict[str, Any], folder: Path) -> Entry:
     def place(at: dict[str, Any]) -> Place:
-        return Place(absolute(folder / at["path"]), str(at["scope"]))
+        return Place(_comparable(folder / at["path"]), str(at["scope"]))
 
     return Entry(place(row), str(row["code"]), str(row["digest"]), tuple(map(place, row["callers"])))
 
@@ -125,5 +129,5 @@ def _read(file: Path) -> list[Entry]:
         raise LeakcheckError(f"the baseline {name} has version {version!r}; this leakcheck reads {_VERSION}")
     try:
         return [_from_json(row, file.parent) for row in document["findings"]]
-    except (KeyError, TypeError) as error:
+    except (KeyError, TypeError, ValueError) as error:
         raise LeakcheckError(f"the baseline {name} has a damaged entry ({error!r}); {remedy}") from error

@@ -2,6 +2,8 @@
 
 import json
 
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
 IMPORTS = """\
 from imblearn.over_sampling import RandomOverSampler
 from sklearn.model_selection import train_test_split

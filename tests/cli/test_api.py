@@ -49,3 +49,11 @@ def test_mistakes_raise():
         check_paths("missing")
     with pytest.raises(LeakcheckError, match="unknown rule"):
         check_source(LEAK, select=["LC9"])
+    with pytest.raises(LeakcheckError, match="at least one rule"):
+        check_source(LEAK, select=[])
+
+
+def test_path_with_nothing_to_check_warns(write):
+    write({"docs/notes.txt": LEAK})
+    with pytest.warns(UserWarning, match="docs: no Python files"):
+        assert check_paths("docs") == []

@@ -2,7 +2,18 @@ import json
 import shutil
 
 import pytest
-from cli.samples import CALLER, CLEAN, HELPER, IMPORTS, LEAK, NOTEBOOK, RESAMPLE, SPLIT, notebook
+from cli.samples import (
+    ASCII_LOCALE,
+    CALLER,
+    CLEAN,
+    HELPER,
+    IMPORTS,
+    LEAK,
+    NOTEBOOK,
+    RESAMPLE,
+    SPLIT,
+    notebook,
+)
 
 BASELINE = ("--baseline", "baseline.json")
 
@@ -39,6 +50,11 @@ def test_known_leak_passes_and_a_new_one_fails(leakcheck, write):
     assert (done.returncode, done.stdout) == (0, "No findings in 1 file (1 in the baseline).\n")
     write({"new.py": LEAK})
     assert leakcheck.found(*BASELINE) == ["new.py:3 LC101"]
+
+
+def test_accented_path_is_known_in_any_locale(leakcheck, accept):
+    accept({"caf\xe9.py": LEAK})
+    assert leakcheck.found(*BASELINE, env=ASCII_LOCALE) == []
 
 
 def test_second_copy_is_new(leakcheck, accept, write):

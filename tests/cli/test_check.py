@@ -46,6 +46,7 @@ def test_exit_code_follows_the_level(leakcheck, write, source, options, status):
         (["--ignore", "LC9"], "unknown rule 'LC9'"),
         (["--config", "missing.toml"], "missing.toml: No such file"),
         (["--output", "train.py"], "source file"),
+        (["--output", "pyproject.toml"], "source file"),
         (["--output", "train.py/report.txt"], "can't write"),
         (["--statistics", "--format", "sarif"], "--statistics"),
     ],

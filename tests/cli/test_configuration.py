@@ -1,5 +1,5 @@
 import pytest
-from cli.samples import CALLER, CLEAN, HELPER, IMPORTS, LEAK, OUTSIDE_PIPELINE, RESAMPLE, SPLIT
+from cli.samples import ASCII_LOCALE, CALLER, CLEAN, HELPER, IMPORTS, LEAK, OUTSIDE_PIPELINE, RESAMPLE, SPLIT
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,25 @@ def test_named_configuration_replaces_the_closest(leakcheck, write):
     write({"leakcheck.toml": 'ignore = ["LC101"]', "ci/strict.toml": 'exclude = ["old/"]'})
     write({"a.py": LEAK, "old/b.py": LEAK})
     assert leakcheck.found("--config", "ci/strict.toml") == ["a.py:3 LC101"]
+
+
+def test_excluded_folder_is_linted_when_it_is_named(leakcheck, write):
+    write({"leakcheck.toml": 'exclude = ["old/"]', "old/deep/a.py": LEAK})
+    assert leakcheck.found() == leakcheck.found("old/deep", "--force-exclude") == []
+    assert leakcheck.found("old") == ["old/deep/a.py:3 LC101"]
+    assert leakcheck.found(cwd="old") == ["deep/a.py:3 LC101"]
+
+
+def test_excluded_import_need_not_be_readable(leakcheck, write):
+    write({"helper.py": f"{HELPER}print(1 2)\n", "train.py": CALLER})
+    assert leakcheck.found("train.py") == ["helper.py:3 LC101", "helper.py:4 LC001"]
+    assert leakcheck.found("--exclude", "helper.py") == ["helper.py:3 LC101"]
+
+
+@pytest.mark.parametrize("name", ["caf\xe9.py", "cafe\u0301.py"])
+def test_accented_pattern_matches_in_any_locale(leakcheck, write, name):
+    write({"leakcheck.toml": 'exclude = ["caf\xe9.py"]', name: LEAK})
+    assert leakcheck.found(env=ASCII_LOCALE) == leakcheck.found() == []
 
 
 def test_per_file_ignore_counts_at_a_caller(leakcheck, write):
@@ -104,7 +123,9 @@ def test_model_row_describes_a_package_that_cannot_be_seen(leakcheck, write, row
             'ignore = ["unscaled_smote"]',
             "ignore: unknown rule 'unscaled_smote'; did you mean 'unscaled-smote'?",
         ),
-        ('per-file-ignores = {"a.py" = ["LC9"]}', "per-file-ignores: unknown rule 'LC9'"),
+        ('per-file-ignores = {"a.py" = ["LC9"]}', "per-file-ignores: 'a.py': unknown rule 'LC9'"),
+        ('per-file-ignores = {a.py = ["LC1"]}', "put a pattern with a dot in quotes"),
+        ('[tool.leakcheck.lint]\nselect = ["LC1"]', "unknown table 'lint'; move its settings up"),
         ('select = "LC101"', "select: expected a list of strings"),
         ("exclude = [1]", "exclude: expected a string"),
         ('models = {name = "team.balance"}', "double brackets"),

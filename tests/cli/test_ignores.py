@@ -75,6 +75,13 @@ def test_unused_comment_is_reported_only_by_a_complete_run(leakcheck, write):
     assert [finding["code"] for finding in leakcheck.findings()] == ["LC001"]
 
 
+def test_unused_comment_is_reported_for_a_folder_that_holds_all_the_code(leakcheck, write):
+    write({"src/a.py": f"{CLEAN}x = 1  {IGNORE}\n"})
+    assert leakcheck.found("src") == ["src/a.py:4 LC003"]
+    write({"main.py": "import src.a"})
+    assert leakcheck.found("src") == []
+
+
 def test_comment_for_a_deselected_rule_is_not_unused(leakcheck, write):
     write({"train.py": LEAK.replace(RESAMPLE, f"{RESAMPLE}  {IGNORE}")})
     assert leakcheck.found("--ignore", "LC101") == []
