@@ -60,7 +60,17 @@ class Arguments(NamedTuple):
 class Unknown(Value):
     """A value that can't be computed. It has an identity, so that two tests of it agree."""
 
-    __slots__ = ("_derived", "made_by", "marks", "member_of", "parent", "promoted", "slots", "trail")
+    __slots__ = (
+        "_derived",
+        "made_by",
+        "marks",
+        "member_of",
+        "parent",
+        "promoted",
+        "slots",
+        "trail",
+        "usually",
+    )
 
     def __init__(self, trail: tuple[str, ...] = (), marks: Marks = NO_MARKS) -> None:
         self.trail = trail
@@ -72,6 +82,8 @@ class Unknown(Value):
         self.member_of: Unknown | None = None
         self.promoted: Value | None = None
         """What its use has shown it to be, such as a table."""
+        self.usually: Value | None = None
+        """Its default. Only the paths of data files rely on it."""
         self.slots: Slots | None = None
         self._derived: dict[Hashable, Unknown] = {}
 

@@ -153,8 +153,10 @@ def _parameters(closure: Closure, arguments: Arguments) -> Slots:
         else:
             default = closure.defaults.get(name)
             # A caller that can't be seen may pass any flag, but a default sampler or table still tells.
-            is_unseen = default is None or (arguments.is_open and isinstance(default, Const))
-            variables[name] = Unknown((name,)) if is_unseen or default is None else default
+            if default is None or (arguments.is_open and isinstance(default, Const)):
+                unseen_value = Unknown((name,))
+                unseen_value.usually, default = default, unseen_value
+            variables[name] = default
     return variables
 
 

@@ -89,6 +89,8 @@ def _spelling(session: Session, path: Value) -> str:
             if is_folder and isinstance(piece, Unknown) and text.endswith(data_paths.UNKNOWN):
                 text += "".join(piece.trail[-1:]).lower()
         return text
+    if isinstance(path, Unknown) and path.usually not in (None, NONE):
+        return _spelling(session, path.usually or NONE)
     if isinstance(path, Unknown):
         importer = session.machine.frames[-1].code.path
         for start in range(len(path.trail) - 1):

@@ -97,7 +97,7 @@ def call_unknown(session: Session, receiver: Value, name: str, arguments: Argume
     if name in ("set_output", "set_params") and isinstance(receiver, Unknown):
         return receiver
     if name in _PLOTS:
-        session.log.inspected.update(*map(marks_of, arguments.all()))
+        session.log.plotted.update(*map(marks_of, arguments.all()))
     if name == "search" and (
         "validation_data" in arguments.keywords or "validation_split" in arguments.keywords
     ):

@@ -175,7 +175,9 @@ class Log:
     discarded: set[Rows] = field(default_factory=set)
     """Bound to `_`."""
     inspected: set[int] = field(default_factory=set)
-    """The fits whose output was plotted, or whose attributes were read."""
+    """The fits whose attributes were read."""
+    plotted: set[int] = field(default_factory=set)
+    """The fits whose output was drawn."""
 
     def get(self, number: int, kind: type[AnEvent]) -> AnEvent:
         event = self.events[number]

@@ -41,7 +41,8 @@ def shapes_evaluation(run: Run, fit: Fit, held: Held) -> bool:
         )
     if any(fit.id in prediction.marks for prediction in run.of(Predict)):
         return True
-    if fit.id in run.log.inspected:
+    is_applied = any(fit.id in each.marks for each in run.of(Apply))
+    if fit.id in run.log.plotted or (fit.id in run.log.inspected and not is_applied):
         return False
     is_predicted_without = any(held.rows in ancestry(prediction.rows) for prediction in run.of(Predict))
     has_twin = any(

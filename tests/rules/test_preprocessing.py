@@ -111,6 +111,15 @@ test_flagged = cases(
             model = SVC().fit(TfidfVectorizer().fit_transform(train.text), train.bad)
             model.predict(TfidfVectorizer().fit_transform(test.text))  # LC203
         """,
+        "a refit whose parameters are saved too": """
+            def scale(part):
+                scaler = StandardScaler()
+                scaled = scaler.fit_transform(part)  # LC203
+                np.save("mean.npy", scaler.mean_)
+                return scaled
+            SPLIT
+            scale(X_a), scale(X_b)
+        """,
         "a snippet that refits": """
             X_train = StandardScaler().fit_transform(X_train)
             X_test = StandardScaler().fit_transform(X_test)  # LC203

@@ -70,6 +70,19 @@ test_flagged = cases(
             params = yaml.safe_load(open("params.yaml"))
             train_test_split(pd.read_csv(params["data"]["balanced"]))
         """,
+        "paths that are the defaults of an option, a variable and a parameter": """
+            ### balance.py
+            import argparse, os
+            parser = argparse.ArgumentParser()
+            parser.add_argument("-o", "--out-file", default="data/even.csv")
+            SMOTE().fit_resample(X, y)[0].to_csv(parser.parse_args().out_file)  # LC101 LC102
+            ### split.py
+            import os
+            train_test_split(pd.read_csv(os.getenv("TABLE", "data/even.csv")))
+            ### tune.py
+            def tune(path="data/even.csv"):
+                cross_val_score(SVC(), pd.read_csv(path))
+        """,
         "a path known only by its setting": """
             class Stages:
                 def balance(self):

@@ -6,13 +6,16 @@ from leakcheck.domain.tables import Size, marks_of
 from leakcheck.domain.values import (
     NONE,
     Arguments,
+    Const,
+    External,
     Seq,
     Unknown,
     Value,
     literal,
 )
-from leakcheck.engine import calls, conditions, strings
+from leakcheck.engine import attributes, calls, conditions, strings
 from leakcheck.engine.machine import Machine
+from leakcheck.engine.objects import Partial
 from leakcheck.engine.stdlib.registry import NEVER, models
 
 
@@ -69,3 +72,30 @@ def _thread(machine: Machine, arguments: Arguments) -> Value | None:
         return None
     calls.call(machine, target, Arguments(tuple(given.values())))
     return Unknown()
+
+
+@models("os.getenv os.environ.get", needs=2)
+def _environment(machine: Machine, arguments: Arguments) -> Value:
+    name, default = arguments.positional[:2]
+    value = Unknown((str(literal(name)),))
+    value.usually = default
+    return machine.memo.setdefault(("environment", name), value)
+
+
+@models("argparse.ArgumentParser", needs=0)
+def _parser(machine: Machine, arguments: Arguments) -> Value:
+    options, parser = Unknown(("options",)), Unknown(("parser",))
+    methods = parser.writable()
+    methods[Const("add_argument")] = Partial(External("argparse.add_argument"), Arguments((options,)))
+    methods[Const("parse_args")] = Partial(External("builtins.iter"), Arguments((options,)))
+    return parser
+
+
+@models("argparse.add_argument", needs=2)
+def _option(machine: Machine, arguments: Arguments) -> Value:
+    options, *flags = arguments.positional
+    name = literal(arguments.get(None, "dest")) or max((str(literal(flag)) for flag in flags), key=len)
+    option = attributes.get(machine, options, str(name).lstrip("-").replace("-", "_"))
+    if isinstance(option, Unknown):
+        option.usually = arguments.get(None, "default")
+    return NONE
