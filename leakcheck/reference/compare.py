@@ -46,7 +46,7 @@ def compare_strategies(
     Parameters
     ----------
     estimator, categorical, k_neighbors
-        As for `make_smote_pipeline`. The estimator must have `predict_proba`.
+        As for `make_smote_pipeline`. The estimator must have `predict_proba`, and no sampler.
     strategies
         Some of "none", "class_weight", "tuned_threshold", "smote", "borderline_smote", "adasyn",
         "random_over", "random_under", "smote_calibrated" and "smote_prior". By default, all that apply.
@@ -68,6 +68,8 @@ def compare_strategies(
     estimator = LogisticRegression(max_iter=1000) if estimator is None else estimator
     if not hasattr(estimator, "predict_proba"):
         raise TypeError(f"{type(estimator).__name__} has no predict_proba, which three of the scores need.")
+    if _resamples(estimator):
+        raise ValueError('The estimator holds a sampler, so even "none" would resample. Pass only the model.')
 
     available = Strategies(estimator, find_categorical(X, categorical), k_neighbors)
     names, skipped = _select(available, strategies, n_classes=len(np.unique(y)))
@@ -109,6 +111,12 @@ class _Fold:
 
     def __str__(self) -> str:
         return f"fold {self.number + 1} of repeat {self.repeat + 1}"
+
+
+def _resamples(estimator: Any) -> bool:
+    parts = (estimator, *estimator.get_params().values())
+    steps = (step for part in parts for _, step in getattr(part, "steps", ()))
+    return any(hasattr(step, "fit_resample") for step in steps)
 
 
 def _positive_class(y: NDArray[Any], pos_label: Any) -> Any:

@@ -146,6 +146,8 @@ def test_a_nan_probability_fails_the_comparison(numbers):
         ({"pos_label": "gone"}, "'gone' is not among"),
         ({"n_repeats": 0}, "n_repeats"),
         ({"estimator": LinearSVC()}, "LinearSVC has no predict_proba"),
+        ({"estimator": make_smote_pipeline()}, "holds a sampler"),
+        ({"estimator": make_smote_pipeline(calibrate=True)}, "holds a sampler"),
         ({"y": ["left"] * 240}, "two classes or more"),
         ({"y": ["left", "stayed", None] * 80}, "y has gaps"),
         ({"y": np.linspace(0, 1, 240)}, "continuous"),
