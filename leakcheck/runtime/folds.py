@@ -33,6 +33,8 @@ def check_folds(
     content, labels = content_of(X), labels_of(y)
     if content is None or labels is None:
         raise ValueError("check_folds needs a table in memory for X, and one label for each row for y")
+    if isinstance(scoring, list | tuple | set | dict):
+        raise TypeError("check_folds takes one metric as scoring, by name or as a scorer")
     scorer = check_scoring(estimator, scoring)
     inspection = _Inspection(estimator, X, y, groups, scorer, content, labels, current_site() or UNKNOWN)
     with watch() as run:

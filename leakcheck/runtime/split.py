@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from leakcheck.runtime.content import Content, content_of, labels_of
+from leakcheck.runtime.tables import NONE, RowIndex, beyond_chance
 from leakcheck.runtime.traces import MOST_CLASSES, ClassTraces, find_traces
 
 
@@ -67,15 +69,28 @@ def check_split(X_train: Any, X_test: Any, y_train: Any, y_test: Any) -> SplitRe
         reason = (
             f"{share:.0%} of the test rows of class {label!r} {mark} training rows, unlike another class's"
         )
+    elif share := _overlap(train, test, classes.values()):
+        verdict = Verdict.SUSPECT
+        reason = f"{share:.0%} of the test rows are training rows, though rows repeat far less within a part"
     elif not classes:
         reason = f"the labels have more than {MOST_CLASSES} values, so they are no classes"
     elif traces.conclusive:
-        verdict, reason = Verdict.NOTHING_FOUND, "no class shows copies or interpolation across the split"
+        verdict, reason = Verdict.NOTHING_FOUND, "no class has more copies or lines than natural data can"
     elif all(each.probed for each in classes.values()) or any(each.copies for each in classes.values()):
         reason = "rows repeat or line up, but in a way that natural data can too"
     else:
         reason = "there are too few rows, or too few finely measured columns, for interpolation to show"
     return SplitReport(verdict, reason, classes, copied, interpolated)
+
+
+def _overlap(train: Content, test: Content, classes: Iterable[ClassTraces]) -> float:
+    """The share of test rows in the training set; 0 if natural duplicates can explain it."""
+    if not any(each.unlikely_copies for each in classes):
+        return 0.0
+    trained = RowIndex(train.rows)
+    shared = trained.find(test.rows) != NONE
+    chance = max(trained.chance, RowIndex(test.rows).chance)
+    return float(shared.mean()) if beyond_chance(shared, chance) else 0.0
 
 
 def _read(data: Any, target: Any, part: str) -> tuple[Content, Content]:

@@ -164,6 +164,8 @@ def test_bad_input_is_named(data):
         check_folds(pipeline(), X, y[1:])
     with pytest.raises(ValueError, match="one label for each row"):
         check_folds(pipeline(), X, None)
+    with pytest.raises(TypeError, match="one metric"):
+        check_folds(pipeline(), X, y, scoring=["f1", "recall"])
     with pytest.raises(ValueError, match="no folds"):
         check_folds(pipeline(), X, y, cv=iter([]))
     with pytest.raises(ValueError, match="NaN"):

@@ -74,6 +74,20 @@ def test_data_that_hides_the_marks_gets_no_verdict(kind, noise):
     assert check_split(*split(NATURAL[kind](np.random.default_rng(0)), noise[1])).verdict == "cannot tell"
 
 
+@pytest.mark.parametrize("first_test_row", [0, 250, 285])
+def test_parts_that_overlap_are_suspect(data, first_test_row):
+    X, y = data
+    report = check_split(X[:300], X[first_test_row:], y[:300], y[first_test_row:])
+    assert report.verdict == "suspect"
+    assert "are training rows" in report.reason
+
+
+@pytest.mark.parametrize("repeats", [10, 40, 400])
+def test_natural_duplicates_are_not_suspect(noise, repeats):
+    X, y = (np.concatenate([array, array[:repeats]]) for array in noise)
+    assert check_split(*split(X, y)).verdict != "suspect"
+
+
 def test_bad_input_is_named(data):
     X_train, X_test, y_train, y_test = split(*data)
     with pytest.raises(ValueError, match="X_train has 6 columns, but X_test has 5"):
