@@ -30,7 +30,9 @@ def sampler_in_sklearn_pipeline(run: Run) -> Iterator[Draft]:
             event.site,
             f"{event.sampler} is a step of scikit-learn's {event.holder}",
             "this can't resample: fitting fails, or skips a last step",
-            "import Pipeline or make_pipeline from imblearn.pipeline",
+            "import Pipeline or make_pipeline from imblearn.pipeline"
+            if event.holder == "Pipeline"
+            else f"make the sampler a step of imblearn.pipeline.Pipeline, beside the {event.holder}",
         )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from leakcheck.domain.columns import Columns, Scale, Traits
-from leakcheck.domain.guards import Guard
+from leakcheck.domain.guards import Guard, compatible
 from leakcheck.domain.tables import Table, marks_of
 from leakcheck.domain.values import Arguments, Const, External, Seq, Unknown, Value
 from leakcheck.engine import attributes, calls
@@ -140,6 +140,15 @@ def resample(session: Session, value: Value, table: Table) -> Table:
     return samplers.resample(session, value, table) if isinstance(value, Estimator) else table
 
 
+def _not_overwritten(fits: list[tuple[Guard, Fit]]) -> list[tuple[Guard, Fit]]:
+    """A fit of "one of these models" leaves the older fit possible in each, though one has surely lost it."""
+    return [
+        (when, fit)
+        for when, fit in fits
+        if not any(later.id > fit.id and compatible(later.guard, fit.guard) for _, later in fits)
+    ]
+
+
 def predict(session: Session, value: Value, table: Table, method: str) -> Table:
     def modelled(estimator: Estimator) -> Table:
         if estimator.model.effect == "pipeline":
@@ -150,7 +159,7 @@ def predict(session: Session, value: Value, table: Table, method: str) -> Table:
         if INNER in estimator.slots:
             return predict(session, estimator.slots[INNER], table, method)
         guard, numbers = session.machine.guard, []
-        fits: Sequence[tuple[Guard, Fit | None]] = estimators.fits(session, estimator)
+        fits: Sequence[tuple[Guard, Fit | None]] = _not_overwritten(estimators.fits(session, estimator))
         for when, fitted in fits or [(guard, None)]:
             event = session.emit(Predict(fitted, table.rows, marks_of(table), method == "predict_proba"))
             event.guard = guard | when | (fitted.guard if fitted else guard)

@@ -116,7 +116,8 @@ def _notice_misplaced(session: Session, pipeline: Estimator) -> None:
     for step, guard in () if pipeline.has("resamples") else steps_of(session, pipeline):
         for when, option in options(step, session.machine.guard | guard):
             if (name := _sampler_name(option)) and compatible(when, guard):
-                holder = "Pipeline" if pipeline.model.effect == "pipeline" else "ColumnTransformer"
+                holder = "FeatureUnion" if pipeline.has("union") else "ColumnTransformer"
+                holder = "Pipeline" if pipeline.model.effect == "pipeline" else holder
                 session.emit(Misplaced(name, holder), pipeline.site)
 
 

@@ -85,11 +85,10 @@ class Divisions:
         if len(unread) == 2:
             return False
         kept = test if unread[0] is train else train
-        if not kept & (run.fitted | run.divided):
-            return False
-        return any(not kept.intersection(ancestry(score.prediction.rows)) for score in run.scores) or bool(
-            kept & run.divided and run.scores
-        )
+        if kept & run.divided:
+            return True
+        scored = (ancestry(score.prediction.rows) for score in run.scores)
+        return bool(kept & run.fitted) and any(not kept.intersection(rows) for rows in scored)
 
     def _add_hand_made(self) -> None:
         takes = {take.rows: take for take in reversed(self._run.of(Take))}

@@ -4,6 +4,21 @@ from marked import cases
 
 test_silent = cases(
     {
+        "a subsample is split again": """
+            TABLE
+            X_unused, X_kept, y_unused, y_kept = train_test_split(X, y, test_size=0.05)
+            X_a, X_b, y_a, y_b = train_test_split(X_kept, y_kept, test_size=0.8)
+            SMOTE().fit_resample(X_a, y_a)
+        """,
+        "one of several models is refitted": """
+            TABLE
+            models = [SVC(C=1), SVC(C=2)]
+            for model in models:
+                model.fit(X, y)
+            for fit, held in KFold().split(X):
+                sorted(models)[number].fit(X.iloc[fit], y.iloc[fit])
+                sorted(models)[number].score(X.iloc[held], y.iloc[held])
+        """,
         "a table rebuilt from a growing list": """
             features = []
             for line in lines:
