@@ -7,6 +7,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from leakcheck.triage.sift import callers_of, reading_order
 
 _VERSION = 1
 _SIGNATURE = re.compile(rb'"tool":\s*"leakcheck"')
+_RESAMPLING_LEAKS, _DIRECT_CALL = ("LC101", "LC102", "LC103"), "LC301"
 
 
 class Place(NamedTuple):
@@ -40,10 +42,9 @@ def new_findings(findings: Iterable[Finding], files: Iterable[Path], excerpts: E
     known: Counter[Entry] = Counter()
     for file in files:
         known |= Counter(_read(file))
-    # A run that leaves out a helper's callers finds the helper's own fault with none.
     for entry, count in list(known.items()):
-        alone = entry._replace(callers=())
-        known[alone] = max(known[alone], count)
+        for partial in _seen_without_callers(entry):
+            known[partial] = max(known[partial], count)
 
     new = []
     for finding, entry in _entries(findings, excerpts):
@@ -51,6 +52,13 @@ def new_findings(findings: Iterable[Finding], files: Iterable[Path], excerpts: E
         if known[entry] < 0:
             new.append(finding)
     return new
+
+
+def _seen_without_callers(entry: Entry) -> Iterator[Entry]:
+    """What a run over some of the files finds instead. Without the split, a leak is just a direct call."""
+    codes = (entry.code, _DIRECT_CALL) if entry.code in _RESAMPLING_LEAKS else (entry.code,)
+    for depth, code in product(range(len(entry.callers)), codes):
+        yield entry._replace(code=code, callers=entry.callers[:depth])
 
 
 def write_baseline(findings: Iterable[Finding], file: Path, excerpts: Excerpts) -> None:

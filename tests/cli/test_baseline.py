@@ -84,6 +84,18 @@ def test_known_leak_stays_known_without_its_caller(leakcheck, accept):
     assert leakcheck.found("helper.py", *BASELINE) == []
 
 
+def test_known_leak_stays_known_from_each_file_on_its_way(leakcheck, accept):
+    middle = f"""{IMPORTS}from helper import balance
+def prepare(X, y):
+    return train_test_split(*balance(X, y))
+"""
+    main = "from middle import prepare\nparts = prepare(X, y)\n"
+    accept({"helper.py": HELPER, "middle.py": middle, "main.py": main})
+    for path, code in (("helper.py", "LC301"), ("middle.py", "LC101"), ("main.py", "LC101")):
+        assert leakcheck.found(path) == [f"helper.py:3 {code}"]
+        assert leakcheck.found(path, *BASELINE) == []
+
+
 @pytest.mark.parametrize("formatter", [["ruff", "format", "--no-cache"], ["black"]])
 def test_survives_moved_lines_and_formatting(leakcheck, accept, write, tmp_path, formatter):
     untidy = LEAK.replace("Sampler()", "Sampler( sampling_strategy = {u'a':1E3, 'b':.5, 'c':2.} )")
