@@ -6,7 +6,9 @@ import ast
 import asyncio
 import linecache
 import os
+import re
 import runpy
+import shlex
 import sys
 import threading
 import traceback
@@ -23,6 +25,7 @@ from leakcheck.sources.source import Cell, UnreadableSource, is_notebook, read_s
 Program = Callable[[], object]
 
 _OURS = str(Path(__file__).parent) + os.sep
+_RUN_MAGIC = re.compile(r"(?P<indent>\s*)%run\s(?P<arguments>.*)")
 
 
 def script(path: str, arguments: Sequence[str], tell: Callable[[str], None]) -> Program:
@@ -133,15 +136,58 @@ def _run_notebook(
     os.chdir(path.parent)
     os.environ.setdefault("MPLBACKEND", "agg")  # A window would stop the run until someone closed it.
     names["display"] = lambda *values, **_: print(*values, sep="\n")
+    names["__run_magic__"] = lambda line: _run_magic(line, names, tell)
+    _run_cells(path, cells, names, tell)
+
+
+def _run_cells(
+    path: Path, cells: Sequence[Cell], names: dict[str, object], tell: Callable[[str], None]
+) -> None:
     for cell in cells:
         assert cell.number is not None
         filename = cell_filename(str(path), cell.number)
         linecache.cache[filename] = (len(cell.text), None, cell.text.splitlines(keepends=True), filename)
         if cell.code != cell.text:
-            tell(f"cell {cell.number} runs without its magics and shell commands")
-        code = compile(cell.code, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+            tell(f"cell {cell.number} runs without its magics and shell commands, other than %run")
+        code = compile(
+            _with_run_magics(cell), filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True
+        )
         if (awaitable := eval(code, names)) is not None:
             asyncio.run(awaitable)
+
+
+def _with_run_magics(cell: Cell) -> str:
+    """Skipping `%run` would pass the code that it names unchecked."""
+    lines = cell.code.split("\n")
+    for number, text in enumerate(cell.text.split("\n") if cell.code.strip() else ()):
+        if (magic := _RUN_MAGIC.fullmatch(text)) and lines[number] != text:
+            lines[number] = f"{magic['indent']}__run_magic__({magic['arguments']!r})"
+    return "\n".join(lines)
+
+
+def _run_magic(line: str, names: dict[str, object], tell: Callable[[str], None]) -> None:
+    words = shlex.split(line, comments=True)
+    shares_names = words[:1] == ["-i"]
+    name, *arguments = words[shares_names:] or [""]
+    path = Path(name if Path(name).is_file() else f"{name}.py").absolute()
+    if not path.is_file():
+        raise FileNotFoundError(f"leakcheck follows only `%run [-i] FILE [ARGS]`, and {name!r} is no file")
+    if is_notebook(name):
+        _run_cells(path, _cells(name), names, tell)
+        return
+    argv, sys.argv = sys.argv, [name, *arguments]
+    sys.path.insert(0, str(path.parent))
+    scope = names if shares_names else {"__name__": "__main__"}
+    scope["__file__"] = str(path)
+    try:
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), scope)  # noqa: S102
+    except SystemExit as stop:  # It ends the script, and the notebook goes on.
+        if stop.code:
+            raise
+    finally:
+        sys.argv = argv
+        sys.path.remove(str(path.parent))
+    names.update(scope)
 
 
 def _without_our_frames(entry: TracebackType | None) -> TracebackType | None:

@@ -65,6 +65,22 @@ def test_a_notebook_runs_in_its_folder_and_a_failure_keeps_the_findings(leakchec
     assert not (leakcheck.folder / "lab/ran").exists()
 
 
+def test_a_notebook_runs_what_it_names_with_the_run_magic(leakcheck, write):
+    def notebook(*sources):
+        return json.dumps({"cells": [{"cell_type": "code", "source": source} for source in sources]})
+
+    write(
+        {
+            "main.ipynb": notebook("%%writefile a.txt\n%run absent", "%run setup.ipynb", "print(given)"),
+            "setup.ipynb": notebook("if True:\n    %run lab/train 'an argument'  # slow"),
+            "lab/train.py": LEAKY + "import sys; given = sys.argv[1:]; sys.exit()",
+        }
+    )
+    done = leakcheck("run", "--format", "concise", "main.ipynb")
+    assert done.returncode == 1, done.stderr
+    assert "['an argument']\nlab/train.py:6:15: LC102" in done.stdout
+
+
 def test_a_failing_exit_status_is_an_error(leakcheck, write):
     write({"train.py": CLEAN + "raise SystemExit(1)"})
     done = leakcheck("run", "train.py")
