@@ -67,7 +67,7 @@ def run(
 
                 replayer = Replayer(watched.recorder.ledger)
                 stack.enter_context(hooks.observing(replayer))
-            failure = programs.run_to_end(program)
+            failure = programs.run_as_process(program)
         findings = watched.all_findings()
         if rescore:
             findings = _rescored(findings, replayer)

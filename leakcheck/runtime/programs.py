@@ -59,12 +59,12 @@ def module(name: str, arguments: Sequence[str]) -> Program:
     return run
 
 
-def run_to_end(program: Program) -> str | None:
-    """Says how the program failed, if it did, after printing what Python would have."""
+def run_as_process(program: Program) -> str | None:
+    """Like `run_to_end`, but waits for the program's threads. No pool can be started afterwards."""
     folder = Path.cwd()
     try:
         with _process_kept():
-            failure = _run(program)
+            failure = run_to_end(program)
             # What Python does when the main thread ends: it stops idle pools, and waits for other threads.
             threading._shutdown()  # type: ignore[attr-defined]
     finally:
@@ -72,7 +72,8 @@ def run_to_end(program: Program) -> str | None:
     return failure
 
 
-def _run(program: Program) -> str | None:
+def run_to_end(program: Program) -> str | None:
+    """Says how the program failed, if it did, after printing what Python would have."""
     try:
         program()
     except SystemExit as stop:
