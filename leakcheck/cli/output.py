@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -56,7 +57,8 @@ def write(text: str, output: Path | None = None) -> None:
 
 def tell(kind: str, message: str) -> None:
     """A line about the run itself, kept apart from the report."""
-    _send(f"{kind}: {printable(message)}\n", sys.stderr)
+    with suppress(OSError):  # With nowhere to say it, the exit code must still be right.
+        _send(f"{kind}: {printable(message)}\n", sys.stderr)
 
 
 def show_progress(done: int, total: int) -> None:

@@ -125,6 +125,11 @@ def test_nothing_to_check_says_so(leakcheck, write):
     assert "no Python files or notebooks" in leakcheck("data").stderr
 
 
+def test_error_exits_2_even_if_it_cannot_be_printed(leakcheck):
+    with Path(os.devnull).open() as read_only:
+        assert leakcheck("missing.py", stderr=read_only).returncode == 2
+
+
 def test_output_goes_to_a_file(leakcheck, write, tmp_path):
     write({"train.py": LEAK})
     done = leakcheck("--format", "json", "--output", "reports/leaks.json")
