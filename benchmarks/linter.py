@@ -160,7 +160,8 @@ def many_scripts(options: argparse.Namespace, scratch: Path) -> Iterator[Row]:
         for number, path in enumerate(chosen):
             shutil.copy(path, scratch / name / f"script{number}.py")
     large, small = interleaved(min(options.rounds, 3), uncached(scratch / "all"), uncached(scratch / "tenth"))
-    yield compare(f"{len(scripts)} scripts / a tenth of them", large, small, "wall", 12)
+    for clock in ("wall", "cpu"):
+        yield compare(f"{len(scripts)} scripts / a tenth of them", large, small, clock, 12)
 
 
 def long_script(size: int) -> dict[str, str]:

@@ -55,7 +55,7 @@ def imports_missed(source, module):
 
     seen = {(each.module, each.level) for each in outline_of(source, models).imports}
     imports = (node for node in walk(module.body) if isinstance(node, ir.Import | ir.ImportFrom))
-    named = {(node.module, getattr(node, "level", 0)) for node in imports}
+    named = {(node.module, getattr(node, "level", 0)) for node in imports if len(node.module) < 255}
     return [name for name, level in named - seen if level or is_own(name.partition(".")[0])]
 
 
