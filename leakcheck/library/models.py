@@ -16,7 +16,7 @@ _VOCABULARY = {
     "sampler": "cleans copies distance drops function interpolates synthetic",
     "transformer": f"{_FITTING} encodes expands imputes learns projects ranks scales selects "
     "supervised vectorises",
-    "model": f"{_FITTING} calibrates picks projects refits stacks",
+    "model": f"{_FITTING} calibrates picks projects refits stacks unsupervised",
     "pipeline": "resamples variadic",
     "columns": "union variadic",
     "splitter": "predefined shuffles",

@@ -59,7 +59,7 @@ def _through_function(session: Session, sampler: Estimator, table: Table) -> Tab
 
 def by_hand(session: Session, rows: Rows, table: Table, site: Site) -> Rows:
     event = Resample(
-        "hand-made oversampling", frozenset({"copies", "hand-made"}), rows, table.columns.overall()
+        "hand-made resampling", frozenset({"copies", "hand-made"}), rows, table.columns.overall()
     )
     return resampled(rows, session.emit(event, site).id)
 

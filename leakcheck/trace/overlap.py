@@ -90,7 +90,7 @@ def overlap(run: Run, score: Score) -> Held | None:
     """The held-out part that gives a score, if the model was fitted on some of its rows."""
     fit, scored = score.prediction.fit, score.prediction.rows
     guard = score.guard | score.prediction.guard
-    if fit is None or "tunes" in fit.traits or run.resamplings(scored, guard):
+    if fit is None or fit.traits & {"tunes", "unsupervised"} or run.resamplings(scored, guard):
         return None
     for held in run.held_out(scored, guard)[:1]:
         if _was_fitted_on(run, fit, scored, held):

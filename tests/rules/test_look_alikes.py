@@ -4,6 +4,10 @@ from marked import cases
 
 test_silent = cases(
     {
+        "an outlier detector marks the rows that it was fitted on": """
+            SPLIT
+            accuracy_score(y_b, IsolationForest().fit(X_b).predict(X_b) == -1)
+        """,
         "a subsample is split again": """
             TABLE
             X_unused, X_kept, y_unused, y_kept = train_test_split(X, y, test_size=0.05)
