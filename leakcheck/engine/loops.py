@@ -7,7 +7,7 @@ from functools import partial
 
 from leakcheck.domain.store import now
 from leakcheck.domain.tables import marks_of
-from leakcheck.domain.values import Const, Item, Items, Seq, Unknown, Value
+from leakcheck.domain.values import Const, Item, Items, Seq, Unknown, Value, literal
 from leakcheck.engine import conditions, containers, statements
 from leakcheck.engine.flow import ONWARD, Exit, Flow, attempt
 from leakcheck.engine.machine import Machine
@@ -58,13 +58,11 @@ def _is_worth_unrolling(machine: Machine, items: Items) -> bool:
     count = len(items.entries)
     if count == 1:
         return not items.is_open
-    if count > _MOST_NUMBERS and all(_is_number(item.value) for item in items.entries):
-        return False
+    numbers = [literal(item.value) for item in items.entries]
+    are_few_positions = count <= _MOST_NUMBERS and numbers == list(range(count))
+    if all(type(number) in (int, float) for number in numbers) and not are_few_positions:
+        return False  # Seeds, depths and shares, which decide nothing here.
     return count <= _MOST_UNROLLED and machine.turns * count <= _MOST_NESTED_TURNS and machine.can_go_deeper()
-
-
-def _is_number(value: Value) -> bool:
-    return isinstance(value, Const) and isinstance(value.value, int | float)
 
 
 def _any(items: Items) -> Value:
