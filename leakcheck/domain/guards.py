@@ -19,6 +19,13 @@ class Fact(NamedTuple):
         return Fact(self.subject, self.value, not self.holds)
 
 
+class Membership(NamedTuple):
+    """The subject of a fact about `member in container`."""
+
+    member: Hashable
+    container: Hashable
+
+
 Guard = frozenset[Fact]
 ALWAYS: Guard = frozenset()
 

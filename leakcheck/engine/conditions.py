@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from leakcheck.domain.guards import ALWAYS, Fact, Guard, either_way, equals
+from leakcheck.domain.guards import ALWAYS, Fact, Guard, Membership, either_way, equals
 from leakcheck.domain.tables import Table, marks_of
 from leakcheck.domain.values import (
     FALSE,
@@ -129,7 +129,7 @@ def contains(container: Value, value: Value) -> Value:
     elif isinstance(container, Const) and isinstance(value, Const):
         return Const(str(value.value) in str(container.value))
     if members is None or not all(isinstance(member, Const) for member in members):
-        return undecided(("in", value, container), value, container)
+        return undecided(Membership(value, container), value, container)
     if isinstance(value, Const) or not members:
         return Const(value in members)
     if len(members) == 1:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from leakcheck.domain.guards import compatible
+from leakcheck.domain.guards import Membership, compatible
 from leakcheck.domain.rows import Resampled, ancestry, resampled, surely
+from leakcheck.domain.values import Dict
 from leakcheck.trace.events import Apply, Feed, Fit, Predict, Resample, Score, Tune
 from leakcheck.trace.run import Held, Run
 
@@ -54,6 +55,13 @@ def shapes_evaluation(run: Run, fit: Fit, held: Held) -> bool:
 def _is_first_use_only(run: Run, fit: Fit) -> bool:
     """Whether a helper fits only if it hasn't yet: on another path, these rows get its earlier fit."""
     earlier = {other.id for other in run.of(Fit) if other.id < fit.id and other.site[:2] == fit.site[:2]}
+    looked_in = (
+        fact.subject.container
+        for fact in fit.guard
+        if isinstance(fact.subject, Membership) and not fact.holds
+    )
+    if earlier and any(isinstance(container, Dict) for container in looked_in):  # `if name not in scalers`
+        return True
     return any(each.marks & earlier and surely(each.rows) is surely(fit.rows) for each in run.of(Apply))
 
 

@@ -4,6 +4,17 @@ from marked import cases
 
 test_silent = cases(
     {
+        "a scaler for each column, fitted on first use": """
+            SPLIT
+            scalers = {}
+            def scale(part):
+                for name in part.columns:
+                    if name not in scalers:
+                        scalers[name] = StandardScaler().fit(part[[name]])
+                    part[name] = scalers[name].transform(part[[name]])
+                return part
+            SVC().fit(scale(X_a), y_a).score(scale(X_b), y_b)
+        """,
         "an outlier detector marks the rows that it was fitted on": """
             SPLIT
             accuracy_score(y_b, IsolationForest().fit(X_b).predict(X_b) == -1)
