@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     from leakcheck.library.models import Models
 
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
-_IMPORT = re.compile(r"import\b(?:(?<!\wimport)|(?<=\\nimport)) *+(\((?:[^)#]++|#.*)*+|[\w., ]*+)")
+# A bracket that is never closed ends at the next import.
+_IMPORT = re.compile(
+    r"import\b(?:(?<!\wimport)|(?<=\\nimport)) *+(\((?:(?!\bimport\b)[^)#]|#.*)*+|[\w., ]*+)"
+)
 _FROM = re.compile(r"from([. ][\w. ]*+)\Z")
 _ALIAS_OR_COMMENT = re.compile(r"#.*| as \w+")
 _DOTTED = re.compile(r"\w++(?: *+\. *+\w++)*+")

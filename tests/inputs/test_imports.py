@@ -81,3 +81,18 @@ def test_settings(project):
     assert files.setting("b/main.py", ("data", "test")) == "t.csv"
     assert files.setting("a/main.py", ("file",)) == "o.csv"
     assert files.setting("a/main.py", ("loop",)) is None
+
+
+def test_an_unclosed_import_hides_no_later_one_from_the_file_filter(leakcheck, write):
+    write(
+        {
+            "main.py": "from os import (\n\nfrom steps import balance, divide\ndivide(*balance(X, y))\n",
+            "steps.py": """\
+                def balance(X, y):
+                    return SMOTE().fit_resample(X, y)
+                def divide(X, y):
+                    return train_test_split(X, y)
+            """,
+        }
+    )
+    assert "steps.py:2 LC101" in leakcheck.found()
