@@ -1,4 +1,4 @@
-"""Paths as users and other tools spell them."""
+"""Paths as users and other tools spell them, and the safe way to write to one."""
 
 from __future__ import annotations
 
@@ -30,3 +30,13 @@ def in_repository(path: str) -> str:
     root = repository_of(Path.cwd()) or Path.cwd()
     target = Path(os.path.realpath(path))
     return relative(target if target.is_relative_to(root) else path, root)
+
+
+def write_atomically(file: Path, data: bytes) -> None:
+    """A reader sees the old content or the new, and a failure leaves the old. Raises OSError."""
+    draft = file.with_name(f".{file.name}.{os.urandom(8).hex()}.tmp")
+    try:
+        draft.write_bytes(data)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -22,6 +22,7 @@ from leakcheck.analysis.outline import Import, Outline
 from leakcheck.analysis.results import Entry, EntryResult
 from leakcheck.catalog import rulebook
 from leakcheck.finding import Finding, Location, Step
+from leakcheck.paths import write_atomically
 
 _MAX_BYTES = 256 * 1024 * 1024
 _MARKERS = {".gitignore": "*\n", "CACHEDIR.TAG": "Signature: 8a477f597d28d172789f06886806bc55\n"}
@@ -64,14 +65,9 @@ class Cache:
         outlines = {path: entry for path, entry in self.outlines.items() if os.path.lexists(path)}
         outcomes = {slot: entry for slot, entry in self._outcomes.items() if slot[1:] in outlines}
         body = json.dumps([outlines, outcomes], separators=(",", ":")).encode()
-        draft = self._file.with_suffix(f".{os.urandom(8).hex()}.tmp")
         with suppress(OSError):
             _make_folder(self._file.parent)
-            try:
-                draft.write_bytes(self._signature(body) + b"\n" + body)
-                draft.replace(self._file)
-            finally:
-                draft.unlink(missing_ok=True)
+            write_atomically(self._file, self._signature(body) + b"\n" + body)
 
     def _load(self, file: Path) -> None:
         if file.is_file() and file.stat().st_size <= _MAX_BYTES:

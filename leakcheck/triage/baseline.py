@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from leakcheck.errors import LeakcheckError
 from leakcheck.excerpts import Excerpts
 from leakcheck.finding import Finding, Location
-from leakcheck.paths import absolute, portable, relative
+from leakcheck.paths import absolute, portable, relative, write_atomically
 from leakcheck.triage.fingerprints import digest_of, scope_of
 from leakcheck.triage.sift import callers_of, reading_order
 
@@ -77,12 +77,7 @@ def _replace(file: Path, text: str) -> None:
     if target.exists() and not (target.is_file() and _may_overwrite(target.read_bytes())):
         raise LeakcheckError(f"won't overwrite {os.path.relpath(file)}, which is not a baseline")
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_text(text, encoding="utf-8", newline="\n")
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(target, text.encode())
 
 
 def _may_overwrite(content: bytes) -> bool:
