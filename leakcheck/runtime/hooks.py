@@ -40,24 +40,20 @@ _METRIC_MODULES = tuple(f"sklearn.metrics.{name}" for name in ("_classification"
 
 _undo = ExitStack()
 _hooked: set[tuple[type, str]] = set()
-_users = 0
 
 
 @contextmanager
 def observing(observer: Observer) -> Iterator[None]:
     """Hooks are in place for as long as anyone observes."""
-    global _users
     try:
         with calls.lock:
-            _users += 1
             calls.observers.append(observer)
             install()
         yield
     finally:
         with calls.lock:
-            _users -= 1
             calls.observers.remove(observer)
-            if not _users:
+            if not calls.observers:
                 _undo.close()
                 _hooked.clear()
 

@@ -222,3 +222,13 @@ class TestWorkers:
             scores = list(Parallel(2, backend, return_as="generator")(tasks))
         assert [type(each) for each in scores] == [float] * 3
         assert codes(run) == ["LC102"]
+
+    def test_a_task_is_still_observed_after_a_watch_of_its_own(self, backend, data):
+        def score():
+            with watch():
+                pass
+            return cross_val_score(DecisionTreeClassifier(), *SMOTE().fit_resample(*data))
+
+        with watch() as run:
+            Parallel(2, backend)([delayed(score)()])
+        assert codes(run) == ["LC102"]
