@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from leakcheck import paths
 from leakcheck.config import Settings
 from leakcheck.excerpts import Excerpts
 from leakcheck.finding import Finding, Location
@@ -95,4 +95,4 @@ def relative(location: Location) -> Location:
     path = Path(location.path)
     if not path.is_absolute() or path.drive != Path.cwd().drive:
         return location
-    return location._replace(path=Path(os.path.relpath(path)).as_posix())
+    return location._replace(path=paths.relative(path, Path.cwd()))
