@@ -59,16 +59,16 @@ def fit_on_test(run: Run) -> Iterator[Draft]:
     for fit in run.of(Fit):
         if fit.is_model or fit.is_sealed:
             continue
-        for held in run.held_out(fit.rows, fit.guard)[:1]:
-            if shapes_evaluation(run, fit, held):
-                yield Draft(
-                    "LC203",
-                    fit.site,
-                    f"{fit.name} is fitted on held-out rows{going_by_name(held.side)}",
-                    "they get other parameters than the training rows did",
-                    "fit it on the training part, and only call `transform` here",
-                    held_out_at(held.side),
-                )
+        held = run.held_out(fit.rows, fit.guard)
+        if held and shapes_evaluation(run, fit, held):
+            yield Draft(
+                "LC203",
+                fit.site,
+                f"{fit.name} is fitted on held-out rows{going_by_name(held.side)}",
+                "they get other parameters than the training rows did",
+                "fit it on the training part, and only call `transform` here",
+                held_out_at(held.side),
+            )
 
 
 def tuned_on_test(run: Run) -> Iterator[Draft]:

@@ -43,16 +43,16 @@ def resampled_test_set(run: Run) -> Iterator[Draft]:
     for resample in run.of(Resample):
         if resample.is_sealed:
             continue
-        for held in run.held_out(resample.rows, resample.guard)[:1]:
-            if is_evaluation_data(run, resample):
-                yield Draft(
-                    "LC103",
-                    resample.site,
-                    f"{resample.name} resamples held-out rows{going_by_name(held.side)}",
-                    "scores on the result don't show the real class balance",
-                    "resample only the training part, and score on the held-out rows as they are",
-                    held_out_at(held.side),
-                )
+        held = run.held_out(resample.rows, resample.guard)
+        if held and is_evaluation_data(run, resample):
+            yield Draft(
+                "LC103",
+                resample.site,
+                f"{resample.name} resamples held-out rows{going_by_name(held.side)}",
+                "scores on the result don't show the real class balance",
+                "resample only the training part, and score on the held-out rows as they are",
+                held_out_at(held.side),
+            )
 
 
 def train_test_overlap(run: Run) -> Iterator[Draft]:

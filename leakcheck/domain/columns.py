@@ -73,6 +73,9 @@ class Columns(NamedTuple):
     def marked(self, marks: Marks) -> Columns:
         return self.each(lambda traits: traits.marked(marks)) if marks else self
 
+    def scaled_to(self, least: Scale) -> Columns:
+        return self.each(lambda traits: traits._replace(scale=max(traits.scale, least)))
+
     def one(self, key: Hashable) -> Traits:
         """One column. A name that was never singled out may be the labels, so it isn't taken as encoded."""
         if key in self.named:

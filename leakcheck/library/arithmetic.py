@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
-from leakcheck.domain.columns import Scale, Traits
+from leakcheck.domain.columns import Scale
 from leakcheck.domain.rows import By, Cut, Source
 from leakcheck.domain.tables import Content, Form, Size, Table, marks_of
 from leakcheck.domain.values import Const, Flag, Seq, Unknown, Value, literal
@@ -106,12 +106,8 @@ def shaped(session: Session, table: Table, by: Value, *, is_divided: bool = Fals
         scale = Scale.SCALED
     elif is_divided and (table.columns.only_key() is None or isinstance(by, Unknown)):
         scale = Scale.OBSCURED
-
-    def change(traits: Traits) -> Traits:
-        return traits.marked(marks)._replace(scale=max(traits.scale, scale))
-
     rows = best_known((table.rows, by.rows)) if isinstance(by, Table) else table.rows
-    return Table(Content(rows, table.columns.each(change)))
+    return Table(Content(rows, table.columns.marked(marks).scaled_to(scale)))
 
 
 def compare(call: Call) -> Value | None:

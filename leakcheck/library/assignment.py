@@ -47,10 +47,8 @@ def set_item(session: Session, target: Value, key: Value, value: Value | None) -
 def _overwrite_rows(session: Session, table: Table, value: Value) -> None:
     source = session.table(value, promote=False)
     scale = source.columns.overall().scale if source else Scale.RAW
-    marks, content = marks_of(value), table.content
-    columns = content.columns.each(
-        lambda traits: traits.marked(marks)._replace(scale=max(traits.scale, scale))
-    )
+    content = table.content
+    columns = content.columns.marked(marks_of(value)).scaled_to(scale)
     rows = Source() if is_blank(content.rows) else content.rows
     form = Form.INDEX if content.form is Form.INDEX else Form.DATA
     session.set(table, Content(rows, columns, form, counted=content.counted))

@@ -91,12 +91,11 @@ def _spelling(session: Session, path: Value) -> str:
         return text
     if isinstance(path, Unknown) and path.usually not in (None, NONE):
         return _spelling(session, path.usually or NONE)
-    if isinstance(path, Unknown):
+    if isinstance(path, Unknown) and len(path.trail) > 1:
         importer = session.machine.frames[-1].code.path
-        for start in range(len(path.trail) - 1):
-            for keys in (path.trail[start:], path.trail[start + 1 :]):
-                if found := session.machine.project.setting(importer, keys):
-                    return found
+        for start in range(len(path.trail)):
+            if found := session.machine.project.setting(importer, path.trail[start:]):
+                return found
     return known if isinstance(known := literal(path), str) else data_paths.UNKNOWN
 
 

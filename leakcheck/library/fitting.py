@@ -61,7 +61,7 @@ def fit(session: Session, value: Value, table: Table, arguments: Arguments = _NO
     def modelled(estimator: Estimator) -> Table:
         match estimator.model.effect:
             case "pipeline":
-                pipelines.fit(session, estimator, table, arguments)
+                pipelines.fit(session, estimator, table)
             case "columns":
                 pipelines.through_columns(session, estimator, table, fit_transform)
             case "transformer":
@@ -110,7 +110,7 @@ def fit_transform(
     return _each(session, value, table, modelled, own)
 
 
-def transform(session: Session, value: Value, table: Table, arguments: Arguments = _NO_ARGUMENTS) -> Table:
+def transform(session: Session, value: Value, table: Table) -> Table:
     def modelled(estimator: Estimator) -> Table:
         match estimator.model.effect:
             case "pipeline":

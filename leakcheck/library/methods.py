@@ -78,12 +78,13 @@ def attribute(session: Session, estimator: Estimator, name: str) -> Value:
         return Method(estimator, name)
     if name == INNER:
         return estimator
-    # What a selector or a model found out about the columns, by which the program may choose among them.
     if name.endswith("_in_"):
         return Unknown((name,))
-    session.log.inspected |= estimators.fit_marks(session, estimator)
+    marks = estimators.fit_marks(session, estimator)
+    session.log.inspected |= marks
+    # What a selector or a model found out about the columns, by which the program may choose among them.
     is_ranking = estimator.has("selects") or (name in _RANKINGS and not estimator.has("projects"))
-    return Unknown((name,), estimators.fit_marks(session, estimator) if is_ranking else frozenset())
+    return Unknown((name,), marks if is_ranking else frozenset())
 
 
 def is_inherited(instance: Instance, name: str) -> bool:

@@ -154,9 +154,8 @@ class Models:
         return self._exact.get(f"{_TABLE}.{name}")
 
     def owns(self, package: str) -> bool:
-        return (
-            package in self._packages and package != "datasets"
-        )  # Many projects have a `datasets` of their own.
+        # Many projects have a `datasets` of their own.
+        return package in self._packages and package != "datasets"
 
     def unimported(self, name: str, starred: Iterable[str]) -> str | None:
         """The dotted name for a bare one, in a snippet or after `import *`."""

@@ -7,12 +7,11 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from leakcheck.domain.columns import Columns, Scale, blend
-from leakcheck.domain.guards import ALWAYS, Guard, compatible
+from leakcheck.domain.guards import ALWAYS, Guard
 from leakcheck.domain.rows import Source
 from leakcheck.domain.tables import Table
 from leakcheck.domain.values import (
     NONE,
-    Arguments,
     Const,
     Dict,
     Item,
@@ -114,8 +113,8 @@ def item(session: Session, pipeline: Estimator, key: Value) -> Value | None:
 
 def _notice_misplaced(session: Session, pipeline: Estimator) -> None:
     for step, guard in () if pipeline.has("resamples") else steps_of(session, pipeline):
-        for when, option in options(step, session.machine.guard | guard):
-            if (name := _sampler_name(option)) and compatible(when, guard):
+        for _, option in options(step, session.machine.guard | guard):
+            if name := _sampler_name(option):
                 holder = "FeatureUnion" if pipeline.has("union") else "ColumnTransformer"
                 holder = "Pipeline" if pipeline.model.effect == "pipeline" else holder
                 session.emit(Misplaced(name, holder), pipeline.site)
@@ -147,7 +146,7 @@ def fit_transform(session: Session, pipeline: Estimator, table: Table) -> Table:
         return through_steps(session, steps_of(session, pipeline), table, fitting.fit_transform)
 
 
-def fit(session: Session, pipeline: Estimator, table: Table, arguments: Arguments) -> None:
+def fit(session: Session, pipeline: Estimator, table: Table) -> None:
     session.unfitted.pop(pipeline.site, None)
     _notice_misplaced(session, pipeline)
     *before, last = steps_of(session, pipeline) or [NO_STEP]

@@ -53,8 +53,16 @@ def _through_function(session: Session, sampler: Estimator, table: Table) -> Tab
     result = function and calls.call(
         session.machine, function, Arguments((table, Table(table.content)), is_open=True)
     )
-    first = result.values()[0] if isinstance(result, Seq) and result.values() else None
-    return session.table(first, promote=False) or table
+    return _features_in(session, result) or table
+
+
+def _features_in(session: Session, result: Value | None) -> Table | None:
+    """The first of the pair that a sampler returns."""
+    return (
+        session.table(result.values()[0], promote=False)
+        if isinstance(result, Seq) and result.values()
+        else None
+    )
 
 
 def by_hand(session: Session, rows: Rows, table: Table, site: Site) -> Rows:
@@ -69,8 +77,7 @@ def review(session: Session, arguments: Arguments, result: Value) -> Value:
     sampler, table = arguments.get(0), session.table(arguments.get(1, "X"))
     if table is None or not isinstance(sampler, Instance):
         return result
-    first = result.values()[0] if isinstance(result, Seq) and result.values() else None
-    output = session.table(first, promote=False)
+    output = _features_in(session, result)
     new = set(ancestry(output.rows)) - set(ancestry(table.rows)) if output else None
     if new is not None and (not new or any(isinstance(rows, Resampled) for rows in new)):
         return result

@@ -184,12 +184,9 @@ def take(call: Call) -> Value | None:
         return None
     if call.has("class"):
         return cut_rows(session, table, Cut(By.CLASS, argument))
-    if call.model.short_name in ("take", "skip") and isinstance(
-        argument, Const | Size
-    ):  # A streamed data set.
-        return _sliced(
-            session, table, Span(upper=argument) if call.model.short_name == "take" else Span(argument)
-        )
+    name = call.model.short_name
+    if name in ("take", "skip") and isinstance(argument, Const | Size):  # A streamed data set.
+        return _sliced(session, table, Span(upper=argument) if name == "take" else Span(argument))
     if call.has("pieces"):
         seams = [NONE, *argument.values(), NONE] if isinstance(argument, Seq) and argument.exact() else []
         pieces = [_sliced(session, table, Span(lower, upper)) for lower, upper in pairwise(seams)]
@@ -227,10 +224,8 @@ def index(call: Call) -> Value | None:
         return None
     if call.has("distinct"):  # Each value stands for the rows that have it, as a patient's id does.
         values = session.table(subject, promote=False)
-        if (
-            values and values.columns.rest and call.model.name.startswith("table.")
-        ):  # Polars' drop_duplicates.
-            return Table(values.content)
+        if values and values.columns.rest and call.model.name.startswith("table."):
+            return Table(values.content)  # Polars' drop_duplicates.
         return index_of(values.rows, None) if values and not call.arguments.keywords else None
     if call.has("where"):
         if len(call.arguments.positional) > 1:

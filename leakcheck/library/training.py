@@ -47,7 +47,7 @@ def fit(session: Session, estimator: Estimator, table: Table, arguments: Argumen
         for each in estimators.nested(value)
     ]
     if _is_prefit(estimator, members):
-        _tune_fitted(session, estimator, members, table)
+        _tune_fitted(session, estimator, table)
         return
     table = _after_own_splits(session, estimator, table, arguments)
     start = len(session.log.events)
@@ -87,7 +87,7 @@ def _is_prefit(estimator: Estimator, members: list[Value]) -> bool:
     return is_frozen or estimator.name == "FrozenEstimator" or estimator.parameter("cv") == Const("prefit")
 
 
-def _tune_fitted(session: Session, estimator: Estimator, members: list[Value], table: Table) -> None:
+def _tune_fitted(session: Session, estimator: Estimator, table: Table) -> None:
     traits = frozenset({*estimator.model.traits, "tunes"})
     fitted = session.emit(Fit(estimator.name, traits, table.rows, marks_of(table), is_model=True))
     session.machine.write(estimator.slots, FIT, Const(fitted.id))

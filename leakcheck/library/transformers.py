@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 
 def obscured(table: Table) -> Table:
-    return table.with_columns(
-        table.columns.each(lambda each: each._replace(scale=max(each.scale, Scale.OBSCURED)))
-    )
+    return table.with_columns(table.columns.scaled_to(Scale.OBSCURED))
 
 
 def restored(session: Session, estimator: Value, table: Table) -> Table:

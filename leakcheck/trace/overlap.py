@@ -49,10 +49,10 @@ def _held_out_uses(run: Run) -> Iterator[tuple[Event, Rows, Marks, Side]]:
             yield division.event, rows, _reaching_a_model(run, division, marks), Side(True, division)
     uses: list[Apply | Predict] = [*run.of(Apply), *run.of(Predict)]
     for use in uses:
-        for held in run.held_out(use.rows, use.guard)[:1] if use.marks else ():
-            # A file named `test` that is only predicted gives no score to spoil.
-            if held.side.division or held.rows in run.scored:
-                yield use, held.rows, use.marks, held.side
+        held = run.held_out(use.rows, use.guard) if use.marks else None
+        # A file named `test` that is only predicted gives no score to spoil.
+        if held and (held.side.division or held.rows in run.scored):
+            yield use, held.rows, use.marks, held.side
 
 
 def _serves_other_rows(run: Run, learner: Fit | Statistic) -> bool:
@@ -92,13 +92,10 @@ def overlap(run: Run, score: Score) -> Held | None:
     guard = score.guard | score.prediction.guard
     if fit is None or fit.traits & {"tunes", "unsupervised"} or run.resamplings(scored, guard):
         return None
-    for held in run.held_out(scored, guard)[:1]:
-        if _was_fitted_on(run, fit, scored, held):
-            return held
-    for held in run.held_out(scored, guard, wholly=False)[:1]:
-        if _is_topped_up(run, fit, scored, held.guard):
-            return held
-    return None
+    if (held := run.held_out(scored, guard)) and _was_fitted_on(run, fit, scored, held):
+        return held
+    held = run.held_out(scored, guard, wholly=False)
+    return held if held and _is_topped_up(run, fit, scored, held.guard) else None
 
 
 def _was_fitted_on(run: Run, fit: Fit, scored: Rows, held: Held) -> bool:

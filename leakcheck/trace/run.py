@@ -101,10 +101,12 @@ class Run:
         found = (each for rows, _ in division.tables for each in self.resamplings(rows, division.event.guard))
         return list(dict.fromkeys(found))
 
-    def held_out(self, rows: Rows, guard: Guard, *, wholly: bool = True) -> list[Held]:
-        """The held-out parts that these rows come from, nearest first."""
+    def held_out(self, rows: Rows, guard: Guard, *, wholly: bool = True) -> Held | None:
+        """The nearest held-out part that these rows come from."""
         origins = self._tests.wholly(rows, guard) if wholly else self._tests.in_part(rows, guard)
-        return [Held(when, term, side) for when, term in origins if (side := self.divisions.side(term))]
+        return next(
+            (Held(when, term, side) for when, term in origins if (side := self.divisions.side(term))), None
+        )
 
     def is_training_part(self, rows: Rows, guard: Guard) -> bool:
         return bool(self._trainings.wholly(rows, guard))

@@ -67,8 +67,8 @@ def _is_first_use_only(run: Run, fit: Fit) -> bool:
 
 def final_score_on(run: Run, tune: Tune) -> Score | None:
     """The score that a model gets on the rows that tuned it, if it is tried on no other held-out rows."""
-    held = run.held_out(tune.rows, tune.guard)[:1]
-    if not held or not held[0].side.division or held[0].side.division.is_folds:
+    held = run.held_out(tune.rows, tune.guard)
+    if not held or not held.side.division or held.side.division.is_folds:
         return None
     tuning = surely(tune.rows)
     if any(surely(each.rows) is not tuning and each.rows not in run.fitted for each in run.of(Predict)):
