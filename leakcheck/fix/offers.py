@@ -13,6 +13,7 @@ from typing import NamedTuple
 from leakcheck.finding import Finding
 from leakcheck.fix.edits import SAFE, fixable_by_file
 from leakcheck.linter import Linter
+from leakcheck.paths import write_atomically
 from leakcheck.report import Report
 from leakcheck.sources.source import Source
 
@@ -75,10 +76,5 @@ def _load(cache: Path) -> dict[str, object]:
 
 def _save(cache: Path, entries: dict[str, object]) -> None:
     """The analysis has made the folder, if it can be made."""
-    draft = cache.with_suffix(f".{os.urandom(8).hex()}.tmp")
     with suppress(OSError):
-        try:
-            draft.write_text(json.dumps(entries), encoding="ascii")
-            draft.replace(cache)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically(cache, json.dumps(entries).encode())
