@@ -17,7 +17,7 @@ from leakcheck.paths import write_atomically
 from leakcheck.report import Report
 from leakcheck.sources.source import Source
 
-_FILE = "offers"
+_FILE = "offers.json"
 
 
 class Offers(NamedTuple):

@@ -55,6 +55,16 @@ def test_the_summary_counts_each_kind_and_a_cached_count_loads_no_parser(leakche
     assert leakcheck().stdout.endswith("and 1 unsafe fix with --fix --unsafe-fixes.\n")
 
 
+def test_a_cache_that_holds_counts_hides_from_git_again(leakcheck, write, tmp_path):
+    write({"a.py": LEAK})
+    assert "On offer" in leakcheck().stdout
+    marker = tmp_path / ".leakcheck_cache" / ".gitignore"
+    marker.unlink()
+    write({"b.py": LEAK})
+    leakcheck()
+    assert marker.exists()
+
+
 def test_fix_alone_applies_only_safe_fixes(leakcheck, write, read):
     write({"leak.py": LEAK, "misplaced.py": MISPLACED})
     done = leakcheck("--fix")
